@@ -30,6 +30,7 @@ from .fitting.errors import (
 from .fitting.fits import fit_linear, fit_logistic, fit_poisson, fit_softmax
 from .fitting.results import ClassifierFit, Fit, LinearFit
 from .inputs.files import load_table
+from .language import set_language
 from .losses.classification import (
     cross_entropy,
     sigmoid,
@@ -91,6 +92,7 @@ __all__ = [
     "load_wilms",
     "one_outlier",
     "poisson_loss",
+    "set_language",
     "sigmoid",
     "sigmoid_squared_error",
     "softmax",

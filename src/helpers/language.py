@@ -1,0 +1,77 @@
+"""The language of what readers see, and the words of the interface in it."""
+
+import io
+import os
+from collections.abc import Iterable
+from functools import cache
+from gettext import GNUTranslations, NullTranslations
+from pathlib import Path
+
+ENGLISH = "en"
+# The language is kept in the environment, so that kernels and other child processes inherit it.
+LANGUAGE_VARIABLE = "LIKELIHOOD_BOOK_LANGUAGE"
+_IN_A_WHEEL = Path(__file__).parents[1] / "likelihood_book" / "book" / "locale"
+LOCALE = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2] / "locale"
+
+
+def languages() -> list[str]:
+    """The codes of the book's languages, English first."""
+    return [ENGLISH, *sorted(file.parent.name for file in LOCALE.glob("*/interface.po"))]
+
+
+def current() -> str:
+    """The code of the language in use, such as "ja"."""
+    return os.environ.get(LANGUAGE_VARIABLE) or ENGLISH
+
+
+def set_language(code: str) -> None:
+    """Show figures, verdicts and summaries in this language: "en" or "ja".
+
+    Code and error messages stay English.
+    """
+    _translations(code)
+    os.environ[LANGUAGE_VARIABLE] = code
+
+
+def gettext(message: str) -> str:
+    """The message in the current language, or in English if it has no settled translation."""
+    return _translations(current()).gettext(message) if message else message
+
+
+def ngettext(singular: str, plural: str, count: int) -> str:
+    return _translations(current()).ngettext(singular, plural, count)
+
+
+def pgettext(context: str, message: str) -> str:
+    """For an English word that is translated differently in different places."""
+    return _translations(current()).pgettext(context, message)
+
+
+_ = gettext
+
+
+def N_(message: str) -> str:
+    """Marks a message in a table for the catalogue. Pass it through `_` where it is shown."""
+    return message
+
+
+def listed(items: Iterable[str]) -> str:
+    """Such as "a, b and c"."""
+    from babel.lists import format_list
+
+    return format_list(list(items), locale="en_GB" if current() == ENGLISH else current())
+
+
+@cache
+def _translations(code: str) -> NullTranslations:
+    if code == ENGLISH:
+        return NullTranslations()
+    if code not in languages():
+        raise ValueError(f"The book has no language {code!r}. It has {', '.join(languages())}.")
+    from babel.messages import mofile, pofile
+
+    compiled = io.BytesIO()
+    with (LOCALE / code / "interface.po").open(encoding="utf-8-sig") as file:
+        mofile.write_mo(compiled, pofile.read_po(file, locale=code), use_fuzzy=False)
+    compiled.seek(0)
+    return GNUTranslations(compiled)
