@@ -10,18 +10,14 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-from markdown_it.renderer import RendererHTML
-from myst_parser.parsers.mdit import create_md_parser
 from text2qti.config import Config
 from text2qti.markdown import Markdown
 from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
-from helpers.derivations import Derivation
 from helpers.questions import NumberQuestion
+from likelihood_book.editions.homework.markup import Markup
 from likelihood_book.editions.homework.problem import Problem, Variant, task
-from likelihood_book.editions.homework.source import MYST
 
 MARKED, PRACTICE = "canvas-qti.zip", "canvas-practice.zip"
 VARIANTS = 20
@@ -59,7 +55,7 @@ def _make_practice(package: QTI) -> None:
 
 def _groups(problems: list[Problem], seed: str, draws: range) -> tuple[list[str], list[str]]:
     """The questions in text2qti's language, and the labels of those that it cannot take."""
-    parser = _parser()
+    markup = _markup()
     groups: dict[str, dict[str, str]] = defaultdict(dict)  # label: {a variant's text: its range}
     too_small = set()
     for number, problem in enumerate(problems, 1):
@@ -67,7 +63,7 @@ def _groups(problems: list[Problem], seed: str, draws: range) -> tuple[list[str]
             variant = problem.variant(seed, f"\nquiz {count}")  # which is no student's identifier
             for letter, question in variant.questions.items():
                 if isinstance(question, NumberQuestion):
-                    label, text = f"{number}{letter}", _question(parser, variant, letter)
+                    label, text = f"{number}{letter}", _question(markup, variant, letter)
                     groups[label][text] = _accepted(question)
                     if question.answer and abs(question.answer) < 0.01:
                         too_small |= {label} if question.tolerance < 1 / STEPS_IN_ONE else set()
@@ -89,37 +85,15 @@ def _accepted(question: NumberQuestion) -> str:
     return str([step / STEPS_IN_ONE for step in steps])
 
 
-def _question(parser: MarkdownIt, variant: Variant, letter: str) -> str:
+def _question(markup: Markup, variant: Variant, letter: str) -> str:
     """The problem as far as this part, as one line of HTML."""
     count = ord(letter) - ord("a") + 1 if letter else 0
-    text = parser.render("\n".join(variant.parts[: count + 1]), {"shown": variant.shown})
+    text = markup.standalone("\n".join(variant.parts[: count + 1]), markup.shown(variant))
     asked = html.escape(task(variant.questions[letter]))
     lead = f"Enter only the answer to part {letter}" if letter else "Enter"
-    text = text.replace("<ol>", '<ol style="list-style-type: lower-alpha">')
     return f"<div>{text}<p><strong>{lead}:</strong> {asked}</p></div>".translate(INERT)
 
 
-def _parser() -> MarkdownIt:
+def _markup() -> Markup:
     picture = Markdown(Config()).latex_to_canvas_img
-
-    def shown(item: object) -> str:
-        if not isinstance(item, Derivation):
-            return ""
-        rows = r" \\ ".join(f"{row['left']} &{row['right']}" for row in item.rows())
-        return picture(rf"\begin{{aligned}} {rows} \end{{aligned}}")
-
-    def display(latex: str) -> str:
-        return "<p>" + picture(rf"\displaystyle {latex.strip()}") + "</p>"
-
-    parser = create_md_parser(MYST, RendererHTML)
-    rules = {
-        "math_inline": lambda _, tokens, i, *__: picture(tokens[i].content),
-        "math_block": lambda _, tokens, i, *__: display(tokens[i].content),
-        "math_inline_double": lambda _, tokens, i, *__: display(tokens[i].content),
-        "myst_role": lambda _, tokens, i, __, env: shown(env["shown"][int(tokens[i].content)]),
-        "myst_line_comment": lambda *_: "",
-        "table_open": lambda *_: '<table border="1" cellpadding="6">',
-    }
-    for kind, rule in rules.items():
-        parser.add_render_rule(kind, rule)
-    return parser
+    return Markup(picture, lambda latex: "<p>" + picture(rf"\displaystyle {latex}") + "</p>")
