@@ -67,7 +67,7 @@ def test_a_variant_whose_mistake_would_pass_is_drawn_again(tmp_path):
         ("draw.choice({1, 2})", "", "draw from a list"),
         ("a = 1", "```{solution}\nIt is 1.\n```", "mine.md:8: a problem cannot hold {solution}"),
         ("a = 1", "See {ref}`x`.", "cannot hold {ref}"),
-        ("a = 1", "## Answer", "two headings"),
+        ("a = 1", "### Solution", "two headings"),
         ("a = 1", "1. A\n\nText\n\n2. B", "one numbered list"),
         (ASK.format("answer=1, mistake=2"), "1. {eval}`q` {eval}`q`", "one question"),
     ],
@@ -78,14 +78,15 @@ def test_an_authors_fault_is_named(tmp_path, code, text, cause):
 
 
 def test_a_later_format_is_refused(tmp_path):
-    (tmp_path / "a.md").write_text("---\nproblem_format: 2\n---\n")
+    (tmp_path / "a.md").write_text("---\nproblem_format: 3\n---\n")
     with pytest.raises(BookError, match="needs a newer"):
         Problem(tmp_path / "a.md")
 
 
 def test_problems_are_chosen_by_chapter_or_name_in_the_order_given():
     chosen = [file.stem for file in source.select(ROOT, ["03-two-groups", "2", "02"])]
-    assert chosen == ["03-two-groups", *sorted(f.stem for f in ROOT.glob("problems/02-*.md"))]
+    second = ["02-backwards-line", "02-lost-residuals", "02-narrow-valley"]
+    assert chosen == ["03-two-groups", *second]
     with pytest.raises(BookError, match=r"'99' is no chapter.*01, 02, 03"):
         source.select(ROOT, ["99"])
 

@@ -1,6 +1,7 @@
 """Runs a problem's cells, and fills its text with one student's numbers."""
 
 import re
+import textwrap
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,30 @@ EVAL_OR_FORMULA = re.compile(rf"{EVAL.pattern}|\\.|\$\$[^$]+\$\$|\$[^$]+\$")
 
 
 @dataclass(frozen=True)
+class Criterion:
+    points: int
+    text: str  # Markdown, as in a `Variant`
+
+
+@dataclass(frozen=True)
+class Part:
+    """What earns points in one part: a box, an answer in words, or both."""
+
+    letter: str  # empty for what is asked outside the numbered list
+    question: Question | None
+    question_points: int  # 0 without a question
+    rubric: list[Criterion]  # empty if nothing is marked in words
+
+    @property
+    def rubric_points(self) -> int:
+        return sum(criterion.points for criterion in self.rubric)
+
+    @property
+    def points(self) -> int:
+        return self.question_points + self.rubric_points
+
+
+@dataclass(frozen=True)
 class Variant:
     """A problem as Markdown, in which {eval}`0` stands for the first of `shown`, and so on."""
 
@@ -32,7 +57,15 @@ class Variant:
     parts: list[str]
     solution: str
     shown: list[Question | Derivation]
-    questions: dict[str, Question]  # by the letter of their part
+    marks: dict[str, Part]  # by letter, in order; the opening is there only if it asks something
+
+    @property
+    def questions(self) -> dict[str, Question]:
+        return {letter: part.question for letter, part in self.marks.items() if part.question}
+
+    @property
+    def points(self) -> int:
+        return sum(part.points for part in self.marks.values())
 
     @property
     def statement(self) -> str:
@@ -54,16 +87,37 @@ class Problem:
             filler = _Filler(
                 self.source.file, self._drawn(Draw(seed, identifier, self.source.name))
             )
-            parts, questions = [], {}
-            for count, passage in enumerate(self.source.parts):
+            parts, questions = [], []
+            for passage in self.source.parts:
                 parts.append(filler.filled(passage))
-                if asked := filler.new_questions():
-                    self._refuse_if(len(asked) > 1, passage, "a part takes one question")
-                    questions[marker("loweralpha", count)[:-1] if count else ""] = asked[0]
+                asked = filler.new_questions()
+                self._refuse_if(len(asked) > 1, passage, "a part takes one question")
+                questions.append(asked[0] if asked else None)
             solution = filler.filled(self.source.solution)
             advice = "a solution shows a question's .answer, and not the question"
             self._refuse_if(filler.new_questions(), self.source.solution, advice)
-        return Variant(self.source, parts, solution, filler.shown, questions)
+            shown = list(filler.shown)
+            marked = [self._part(n, asked, solution, filler) for n, asked in enumerate(questions)]
+        marks = {part.letter: part for part in marked if part.points}
+        return Variant(self.source, parts, solution, shown, marks)
+
+    def _part(
+        self, place: int, question: Question | None, solution: str, filler: "_Filler"
+    ) -> Part:
+        """What the table of marks leaves out is worth one point."""
+        points, rubric, listed = int(bool(question)), [], len(self.source.parts) - 1
+        for mark in (mark for mark in self.source.marks if mark.part == place):
+            text = filler.filled(mark.earned_by)
+            if EVAL.search(text):
+                is_its_box = EVAL.fullmatch(text) and filler.new_questions() == [question]
+                advice = "a row of marks holds either words or its own part's question"
+                self._refuse_if(not is_its_box, mark.earned_by, advice)
+                points = mark.points
+            else:
+                rubric.append(Criterion(mark.points, text))
+        if not question and not rubric and (place or not listed):
+            rubric = [Criterion(1, _solution_of(place, listed, solution))]
+        return Part(marker("loweralpha", place)[:-1] if place else "", question, points, rubric)
 
     def _drawn(self, draw: Draw) -> dict[str, Any]:
         code = _compiled(self.source.file, self.source.cells[-1], "exec")
@@ -102,6 +156,15 @@ class Problem:
             lines = [frame.lineno for frame in frames if frame.filename == file]
             place = f"{file}:{lines[-1]}" if lines else file
             raise BookError(f"{place}: {type(error).__name__}: {error}") from None
+
+
+def _solution_of(place: int, listed: int, solution: str) -> str:
+    """A part's own item, if the solution is a list with one for each part; or else all of it."""
+    opening, *items = re.split(r"(?m)^(?=\d+[.)] )", solution)
+    if opening.strip() or len(items) != listed:
+        return solution.strip()
+    number, _space, text = items[place - 1].partition(" ")
+    return textwrap.dedent(f"{' ' * len(number)} {text}").strip()
 
 
 @lru_cache(maxsize=256)
