@@ -1,7 +1,6 @@
 """A problem's Markdown as HTML. Each user of it has its own way of writing a formula."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
 
 from markdown_it.renderer import RendererHTML
 from myst_parser.parsers.mdit import create_md_parser
@@ -17,7 +16,8 @@ Writing = Callable[[str], str]  # from TeX to HTML
 class Markup:
     def __init__(self, inline: Writing, display: Writing) -> None:
         self._inline = inline
-        self._derivation = cache(self._written_out)
+        # By id, since a derivation has no hash. Each is kept, so that its id is not used again.
+        self._derivations: dict[int, tuple[Derivation, str]] = {}
         self._parser = create_md_parser(MYST, RendererHTML)
         rules = {
             "math_inline": lambda _, tokens, i, *__: inline(tokens[i].content),
@@ -50,6 +50,9 @@ class Markup:
         text = text.replace("<table>", '<table border="1" cellpadding="6">')
         return text.replace("<ol>", '<ol style="list-style-type: lower-alpha">')
 
-    def _written_out(self, derivation: Derivation) -> str:
-        rows = r" \\ ".join(f"{row['left']} &{row['right']}" for row in derivation.rows())
-        return self._inline(rf"\begin{{aligned}} {rows} \end{{aligned}}")
+    def _derivation(self, derivation: Derivation) -> str:
+        if id(derivation) not in self._derivations:
+            rows = r" \\ ".join(f"{row['left']} &{row['right']}" for row in derivation.rows())
+            written = self._inline(rf"\begin{{aligned}} {rows} \end{{aligned}}")
+            self._derivations[id(derivation)] = derivation, written
+        return self._derivations[id(derivation)][1]
