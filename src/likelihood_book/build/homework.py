@@ -12,10 +12,12 @@ from typing import Any
 
 from tqdm import tqdm
 
+from helpers import language
 from likelihood_book.build.delivery import Delivery
-from likelihood_book.editions.homework import canvas, names, spreadsheet, typesetting
+from likelihood_book.editions.homework import canvas, names, spreadsheet, typesetting, week
 from likelihood_book.editions.homework.paper import Paper, Sheet
 from likelihood_book.editions.homework.problem import Problem
+from likelihood_book.editions.homework.recording import Recorder
 from likelihood_book.editions.homework.students import LONGEST_ENTRY, Student
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.sources import digest
@@ -24,7 +26,7 @@ from likelihood_book.typesetting.latex.typeset import require_tex
 MOST_VARIANTS = 10_000
 RECORD, RECORD_VERSION = ".seed-check.json", 2  # the first did not list the problems
 # The one that is likeliest to be open, and so locked, is delivered first.
-FOR_THE_LECTURER = ["key.csv", "key.pdf", canvas.MARKED, canvas.PRACTICE, RECORD]
+FOR_THE_LECTURER = ["key.csv", "key.pdf", week.FILE, canvas.MARKED, canvas.PRACTICE, RECORD]
 BAR = "{percentage:3.0f}% {bar} {elapsed}"
 
 
@@ -111,7 +113,7 @@ def _keep_earlier_key(out: Path, new: Path) -> list[str]:
         return []
     place = next(path for n in count(1) if not (path := out / f"earlier-key-{n}").exists())
     place.mkdir()
-    for name in ("key.csv", "key.pdf"):
+    for name in ("key.csv", "key.pdf", week.FILE):
         if (out / name).exists():
             shutil.copy(out / name, place)
     return [f"Some rows of the key have changed or gone, so the earlier one is kept in {place}."]
@@ -145,6 +147,9 @@ def _make(
                 "cell must take all chance from `draw`, and change nothing that other cells made"
             )
     spreadsheet.write(work / "key.csv", sheets)
+    code = week.code_of(seed, [problem.source.name for problem in problems])
+    record = week.Week(code, title, language.current(), list(map(Recorder().handout, sheets)))
+    week.write(work / week.FILE, record)
     return notes + typesetting.make_pdfs(work, pages, key, progress.update)
 
 

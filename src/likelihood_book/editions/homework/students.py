@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, product
 from pathlib import Path
 
@@ -61,6 +61,8 @@ class Student:
     identifier: str
     name: str = ""  # may be the identifier itself
     guard: str = ""  # the # that stood before the identifier in the list
+    # What else identifies them in the list, by plain heading. A gradebook may need it.
+    accounts: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def key(self) -> str:
@@ -104,10 +106,18 @@ def enrol(given: str, hints: Hints) -> tuple[list[Student], list[str]]:
         _check_class(listing)
     except ValueError as error:
         raise BookError(f"{file}: {error}") from None
-    found = list(listing.students.values())
+    found = [
+        replace(student, accounts=accounts_in(listing, row))
+        for row, student in listing.students.items()
+    ]
     _check_size(len(found))
     span = f"Students, told apart by {listing.identified_by}: '{found[0]}' to '{found[-1]}'."
     return found, [span, *listing.notes]
+
+
+def accounts_in(listing: Listing, row: int) -> dict[str, str]:
+    cells = zip(map(plain, listing.headings), map(_tidy, listing.cells[row]), strict=True)
+    return {heading: cell for heading, cell in cells if cell and heading in IDENTIFIERS}
 
 
 def read_listing(file: Path, hints: Hints) -> Listing:
