@@ -125,7 +125,7 @@ class FormulaQuestion(TypedQuestion):
             raise ValueError(f"The formula may use {allowed}, but not {refused}.")
         return formula.xreplace({symbol: sp.Symbol(name) for symbol, name in names.items()})
 
-    def _for_script(self) -> dict[str, Any]:
+    def for_script(self) -> dict[str, Any]:
         return {
             "answer": str(self.answer),
             "mistake": str(self.mistake),

@@ -82,7 +82,7 @@ class NumberQuestion(TypedQuestion):
             return not_marked('Write one number, such as 0.25, or a text, such as "ln(7/16)".')
         return self._judge(repr(number.real))
 
-    def _for_script(self) -> dict[str, Any]:
+    def for_script(self) -> dict[str, Any]:
         return {
             "answer": repr(self.answer),
             "mistake": repr(self.mistake),

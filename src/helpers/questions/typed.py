@@ -18,12 +18,12 @@ class TypedQuestion(Question):
     """A question that `runtime/judge.js` can mark."""
 
     @abstractmethod
-    def _for_script(self) -> dict[str, Any]:
+    def for_script(self) -> dict[str, Any]:
         """The `Question` of `runtime/words.js`."""
 
     def _run(self, action: str, text: str) -> dict[str, Any]:
         text = _SWALLOWED.sub(lambda control: "\\" + _LETTERS[control[0]], text)
-        return as_the_site_does(action, text, self._for_script())
+        return as_the_site_does(action, text, self.for_script())
 
     def _judge(self, text: str) -> Feedback:
         verdict = self._run("judge", text)
@@ -31,7 +31,7 @@ class TypedQuestion(Question):
 
     def _box(self, kind: str, unit: str = "") -> str:
         # Single quotes round the JSON spare it an entity for each of its own.
-        data = json.dumps(self._for_script(), ensure_ascii=False, separators=(",", ":"))
+        data = json.dumps(self.for_script(), ensure_ascii=False, separators=(",", ":"))
         data = html.escape(data, quote=False).replace("'", "&#39;")
         # The input sits inside its label, so that it needs no id that is unique on the page.
         return (

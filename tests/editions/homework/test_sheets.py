@@ -101,7 +101,9 @@ def test_the_key_to_a_sheet_that_is_gone_is_kept(copy):
     before = contents(copy / "out")
     said = build(*request(copy, {"1": "Another Class"}), cwd=copy).stdout
     assert "earlier-key-1" in said
-    assert contents(copy / "out/earlier-key-1") == {n: before[n] for n in ("key.csv", "key.pdf")}
+    assert contents(copy / "out/earlier-key-1") == {
+        n: before[n] for n in ("key.csv", "key.pdf", "week.json")
+    }
 
 
 def to_first_version(out):

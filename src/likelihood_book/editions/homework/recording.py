@@ -54,4 +54,4 @@ def box_of(question: Question, points: int) -> Box:
             f"{decimal(round(value, places))} {question.unit}".rstrip()
             for value in (question.answer, question.mistake)
         )
-    return Box(task(question), points, question._for_script(), answer, mistake, question.why)
+    return Box(task(question), points, question.for_script(), answer, mistake, question.why)

@@ -84,7 +84,7 @@ class _Versioned:
 
 
 def code_of(seed: str, problems: list[str]) -> str:
-    """What tells one week's answers from another's. Students see it, so it is slow to guess from."""
+    """What tells one week's answers from another's. The hash is slow, since students see it."""
     salt = ascii(problems).encode()
     return hashlib.scrypt(ascii(seed).encode(), salt=salt, n=2**14, r=8, p=1, dklen=4).hex()
 
