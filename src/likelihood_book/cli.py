@@ -48,8 +48,12 @@ def _parser() -> argparse.ArgumentParser:
             metavar="PAGE",
             help="run only the pages whose file names begin so, such as 05; needs --out",
         )
+        solutions = build.add_mutually_exclusive_group()
+        _add_solutions_through(
+            solutions, f"; the default place is then {default}-solutions-through-04"
+        )
         if name != "pdf":
-            build.add_argument(
+            solutions.add_argument(
                 "--without-solutions",
                 action="store_true",
                 help="leave out solutions, checks, speaker's notes and the instructors' page; "
@@ -72,10 +76,27 @@ def _parser() -> argparse.ArgumentParser:
         help=f"where they are kept (default: {lab.DEFAULT_DIRECTORY}); none is ever overwritten",
     )
     place.add_argument("--source", action="store_true", help="open the authors' chapters instead")
-    notebooks.add_argument(
+    solutions = notebooks.add_mutually_exclusive_group()
+    solutions.add_argument(
         "--without-solutions", action="store_true", help="add notebooks that give nothing away"
     )
+    _add_solutions_through(solutions, "")
     return parser
+
+
+def _chapter(text: str) -> str:
+    if not text:  # as from a variable that was never set, which must not release everything
+        raise argparse.ArgumentTypeError("give a chapter's number, such as 04")
+    return f"{int(text):02}" if text.isdecimal() else text
+
+
+def _add_solutions_through(options: argparse._MutuallyExclusiveGroup, place: str) -> None:
+    options.add_argument(
+        "--solutions-through",
+        type=_chapter,
+        metavar="CHAPTER",
+        help=f"the students' edition, with solutions and checks up to a chapter such as 04{place}",
+    )
 
 
 def _port(text: str) -> int:
@@ -146,7 +167,9 @@ def _build(arguments: argparse.Namespace) -> None:
         raise BookError("--only needs --out DIR, so that a part does not replace the whole book")
     book = sources.find_book()
     only = contents.select(book, arguments.only)
-    job = publish.Job(book, arguments.out, only, getattr(arguments, "without_solutions", False))
+    through = arguments.solutions_through or ""
+    is_for_students = bool(through) or getattr(arguments, "without_solutions", False)
+    job = publish.Job(book, arguments.out, only, is_for_students, through)
     print(f"Built {getattr(publish, arguments.command)(job)}")
 
 
@@ -155,8 +178,8 @@ def _lab(arguments: argparse.Namespace, options: list[str]) -> None:
     lab.check_options(options)
     if not arguments.source:
         directory = arguments.directory or _directory(lab.DEFAULT_DIRECTORY)
-        lab.add_notebooks(book, directory, arguments.without_solutions)
-    elif arguments.without_solutions:
+        lab.add_notebooks(book, directory, arguments.without_solutions, arguments.solutions_through)
+    elif arguments.without_solutions or arguments.solutions_through:
         raise BookError("lab --source opens the chapters, which hold their solutions")
     elif book == sources.PACKAGED_BOOK:
         raise BookError("lab --source edits the chapters, so run it in a copy of the repository")

@@ -9,7 +9,7 @@ from typing import Any
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.sources import digest
 
-VERSION = 2  # the first had no number, and held only the files
+VERSION = 3  # the first had no number, and held only the files; the second, no list of "solutions"
 
 
 class Delivery:
@@ -19,8 +19,13 @@ class Delivery:
     """
 
     def __init__(
-        self, directory: Path, command: str, only: Sequence[str] = (), solutions: bool = True
+        self,
+        directory: Path,
+        command: str,
+        only: Sequence[str] = (),
+        solutions: bool | list[str] = True,
     ) -> None:
+        """`solutions` is whether the files hold them, or the only pages for which they do."""
         if directory.exists() and not directory.is_dir():
             raise BookError(f"{directory} is a file, not a directory")
         self.directory, self.only, self.solutions = directory, only, solutions
@@ -70,12 +75,17 @@ class Delivery:
         """Deliver files that each stand for one page. Those of pages left out of the build stay."""
         others = self.delivered.keys() - files.keys() if self.only else set()
         kept = sorted(name for name in others if (self.directory / name).exists())
-        if kept and self.last["solutions"] and not self.solutions:
+        if kept and not self._releases(self.last["solutions"]):
             raise BookError(
                 f"{self.directory / kept[0]} may hold solutions, and would stay beside "
                 "an edition without them; choose another directory"
             )
         self.replace_with(files, kept)
+
+    def _releases(self, held: bool | list[str]) -> bool:
+        if isinstance(held, list) and isinstance(self.solutions, list):
+            return set(held) <= set(self.solutions)
+        return self.solutions is True or not held
 
     def replace_with(self, files: dict[str, Path], kept: Sequence[str] = ()) -> None:
         """Deliver `files` (name: source), and remove earlier deliveries but for those `kept`."""

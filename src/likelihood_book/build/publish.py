@@ -11,8 +11,8 @@ from platformdirs import user_cache_path
 from likelihood_book.build.delivery import Delivery
 from likelihood_book.build.freshness import LastBuild
 from likelihood_book.build.sphinx_run import run_sphinx
-from likelihood_book.project import sources
-from likelihood_book.project.pdf_files import WITHOUT_SOLUTIONS, stamp
+from likelihood_book.project import contents, sources
+from likelihood_book.project.pdf_files import folder_ending, stamp
 from likelihood_book.typesetting.latex import typeset
 
 
@@ -22,10 +22,11 @@ class Job:
     out: Path | None
     only: list[str]
     without_solutions: bool = False
+    solutions_through: str = ""  # the last page that keeps its solutions, in an edition without
 
     def named(self, name: str) -> str:
         """Editions without solutions share no folder with the others."""
-        return name + WITHOUT_SOLUTIONS * self.without_solutions
+        return name + folder_ending(self.without_solutions, self.solutions_through)
 
     @property
     def work(self) -> Path:
@@ -40,7 +41,13 @@ class Job:
         return self.out or home / "_build" / self.named(name)
 
     def delivery(self, destination: Path, command: str) -> Delivery:
-        return Delivery(destination, command, self.only, solutions=not self.without_solutions)
+        solved = self.solutions_through and contents.through(self.book, self.solutions_through)
+        return Delivery(destination, command, self.only, solved or not self.without_solutions)
+
+    def run(self, builder: str, outdir: Path) -> set[Path]:
+        return run_sphinx(
+            self.book, self.only, builder, outdir, self.without_solutions, self.solutions_through
+        )
 
 
 def site(job: Job) -> Path:
@@ -74,7 +81,11 @@ def notebooks(job: Job) -> Path:
 
 
 def pdf(job: Job) -> Path:
-    return _typeset(job, "pdf", "tex", "book*") / "book.pdf"
+    return _typeset(job, "pdf", "tex", "book*") / _books(job)[0]
+
+
+def _books(job: Job) -> list[str]:
+    return ["book-class.pdf"] if job.solutions_through else ["book.pdf", "book-student.pdf"]
 
 
 def slides(job: Job) -> Path:
@@ -87,7 +98,7 @@ def _write_site(job: Job, built: Path) -> LastBuild:
     last = LastBuild(record, job.book, lambda: built.rglob("*"), also=pdfs)
     if not last.is_current():
         last.forget()
-        last.remember(run_sphinx(job.book, job.only, "html", built, job.without_solutions))
+        last.remember(job.run("html", built))
     return last
 
 
@@ -97,7 +108,7 @@ def _typeset(job: Job, command: str, builder: str, pattern: str) -> Path:
     destination = job.destination("pdf")
     delivery = job.delivery(destination, command)
     if destination != built and command == "pdf":
-        delivery.refuse_to_overwrite(["book.pdf", "book-student.pdf"])
+        delivery.refuse_to_overwrite(_books(job))
         delivery.refuse_to_drop_pages(built)
 
     def documents() -> list[Path]:
@@ -114,7 +125,7 @@ def _typeset(job: Job, command: str, builder: str, pattern: str) -> Path:
         if not last.is_current():
             last.forget()
             edition = sources.book_fingerprint(job.book)
-            others = run_sphinx(job.book, job.only, builder, latex, job.without_solutions)
+            others = job.run(builder, latex)
             typeset.typeset(documents(), built, edition)
             last.remember(others)
         if destination != built:

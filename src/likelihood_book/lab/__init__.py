@@ -12,6 +12,7 @@ from likelihood_book.project import contents
 from likelihood_book.project.errors import BookError
 
 DEFAULT_DIRECTORY = "my-notebooks"
+WITH_SOLUTIONS = "-with-solutions"  # ends the name of a second copy, added once they are released
 SETTINGS = Path(__file__).with_name("jupyter")  # postBuild gives Binder the same files
 # Chapters in MyST, as authors and earlier copies have them, need an extension to be read.
 MYST_SETTINGS = Path(__file__).with_name("jupyter-myst")
@@ -34,7 +35,9 @@ def check_options(options: list[str]) -> None:
             raise BookError(f"write --{name}=VALUE, or put it after DIR")
 
 
-def add_notebooks(book: Path, directory: Path, without_solutions: bool = False) -> None:
+def add_notebooks(
+    book: Path, directory: Path, without_solutions: bool = False, through: str | None = None
+) -> None:
     """Add the notebooks that `directory` lacks. A file that is already there is the student's."""
     if directory.exists() and not directory.is_dir():
         raise BookError(f"{directory} is a file, not a directory")
@@ -42,22 +45,36 @@ def add_notebooks(book: Path, directory: Path, without_solutions: bool = False) 
         raise BookError(f"{directory} holds the book's sources; to edit those, use lab --source")
     names = [notebook_name(page.name) for page in contents.pages(book)]
     missing = [name for name in names if not os.path.lexists(directory / name)]
-    if without_solutions and (kept := len(names) - len(missing)):
+    released = [notebook_name(page) for page in contents.through(book, through)] if through else []
+    if (without_solutions or through) and (kept := len(names) - len(missing)):
         print(f"The {kept} notebooks in {directory} stay as they are, with any solutions.")
-    if not missing:
+    if not missing and not released:
         return
     directory.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as built:
         # In a process of its own, so that the build's environment does not reach the kernels.
         command = [sys.executable, "-m", "likelihood_book", "notebooks", "--out", built]
+        command += ["--solutions-through", through] if through else []
         if subprocess.run(command + ["--without-solutions"] * without_solutions).returncode:
             raise BookError("the notebooks could not be built")
         # Without solutions there is none for the instructors' page.
-        missing = [name for name in missing if Path(built, name).exists()]
-        for name in missing:
-            with (directory / name).open("xb") as copy:
-                copy.write(Path(built, name).read_bytes())
-    print(f"Added {len(missing)} notebooks to {directory}.", flush=True)
+        new = {
+            directory / name: Path(built, name) for name in missing if Path(built, name).exists()
+        }
+        for name in (name for name in released if name not in missing):
+            beside = directory / f"{Path(name).stem}{WITH_SOLUTIONS}.ipynb"
+            gains = _is_solved(Path(built, name)) and not _is_solved(directory / name)
+            if gains and not os.path.lexists(beside):
+                new[beside] = Path(built, name)
+                print(f"The solutions to {name} are in {beside.name}.")
+        for file, source in new.items():
+            with file.open("xb") as copy:
+                copy.write(source.read_bytes())
+    print(f"Added {len(new)} notebooks to {directory}.", flush=True)
+
+
+def _is_solved(notebook: Path) -> bool:
+    return notebook.is_file() and b"show_solution(" in notebook.read_bytes()
 
 
 def open_jupyterlab(directory: Path, options: list[str]) -> None:

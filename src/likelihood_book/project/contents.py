@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from sphinx.util.matching import get_matching_files
@@ -48,6 +49,26 @@ def select(book: Path, wanted: list[str]) -> list[str]:
             raise BookError(f"no page in _toc.yml has a name that begins with {start!r}")
         selected |= matches
     return sorted(selected)
+
+
+def through(book: Path, last: str) -> list[str]:
+    """The pages from the front to the end of `last`, which is such as "04" or "primer"."""
+    listed = pages(book)
+    found = [page for page in listed if last in (page.file.stem, page.file.stem.partition("-")[0])]
+    if len(found) != 1:
+        raise BookError(
+            f"{len(found) or 'no'} pages in _toc.yml are called {last!r}: give the number that "
+            "begins a chapter's file name, such as 04, or a page's whole name"
+        )
+    before = listed[: listed.index(found[0])]
+    return [page.name for page in before] + with_sections(listed, found[0].name)
+
+
+def with_sections(listed: list[Page], name: str) -> list[str]:
+    """A page, and any under its `sections:`. The front page has none."""
+    first, *later = listed[[page.name for page in listed].index(name) :]
+    under = takewhile(lambda page: page.depth > max(first.depth, 1), later)
+    return [page.name for page in (first, *under)]
 
 
 def _locate(book: Path, entry: str) -> tuple[str, Path]:

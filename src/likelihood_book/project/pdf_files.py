@@ -6,6 +6,11 @@ WITHOUT_SOLUTIONS = "-without-solutions"  # ends the names of those editions' fo
 NOTES = "-notes"  # follows the name of the deck that they are for
 
 
+def folder_ending(without_solutions: bool, through: str) -> str:
+    """Each release has folders of its own, so that none inherits a later one's files."""
+    return f"-solutions-through-{through}" if through else WITHOUT_SOLUTIONS * without_solutions
+
+
 def deck_name(chapter: str) -> str:
     return f"slides-{int(chapter):02}"
 

@@ -20,10 +20,14 @@ def instructors_pages(env: BuildEnvironment) -> list[str]:
     page, anchor = env.domaindata["std"]["anonlabels"].get(LABEL, ("", ""))
     if not page or anchor not in env.metadata[page].get("title_ids", []):
         return []
-    listed = contents.pages(Path(env.srcdir))
-    first, *later = listed[[each.name for each in listed].index(page) :]
-    end = next((k for k, each in enumerate(later) if each.depth <= first.depth), len(later))
-    return [each.name for each in (first, *later[:end])]
+    return contents.with_sections(contents.pages(Path(env.srcdir)), page)
+
+
+def has_solutions(env: BuildEnvironment, page: str) -> bool:
+    """Whether this edition gives the page's solutions and checks."""
+    if last := env.config.book_solutions_through:
+        return page in contents.through(Path(env.srcdir), last)
+    return not env.config.book_without_solutions
 
 
 def _forget_instructors_pages(app: Sphinx, env: BuildEnvironment) -> None:
@@ -38,8 +42,10 @@ def _forget_instructors_pages(app: Sphinx, env: BuildEnvironment) -> None:
                 listing["entries"] = [entry for entry in listing["entries"] if entry[1] != page]
 
 
-def remove_solutions(document: nodes.document) -> None:
+def withhold_solutions(env: BuildEnvironment, page: str, document: nodes.document) -> None:
     """The checks go too, since each carries its answer."""
+    if has_solutions(env, page):
+        return
     for node in [*document.findall(tree.solution), *document.findall(tree.question)]:
         node.parent.remove(node)
 
@@ -54,7 +60,7 @@ class Withhold(SphinxPostTransform):
         withheld = [page for page, facts in self.env.metadata.items() if facts.get("withheld")]
         if self.env.docname in withheld:
             self.document.clear()  # Sphinx still writes it, and the site then removes the file
-        remove_solutions(self.document)
+        withhold_solutions(self.env, self.env.docname, self.document)
         addresses = {self.app.builder.get_relative_uri(self.env.docname, page) for page in withheld}
         for link in list(self.document.findall(nodes.reference)):
             if link.get("refuri", "").partition("#")[0] in addresses:
@@ -63,5 +69,6 @@ class Withhold(SphinxPostTransform):
 
 def setup(app: Sphinx) -> None:
     app.add_config_value("book_without_solutions", False, "")
+    app.add_config_value("book_solutions_through", "", "")  # exempts pages up to this from that
     app.connect("env-check-consistency", _forget_instructors_pages, priority=100)
     app.add_post_transform(Withhold)

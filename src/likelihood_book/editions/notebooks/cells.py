@@ -18,6 +18,7 @@ from likelihood_book.editions.notebooks.program import Program, as_code, as_func
 from likelihood_book.editions.notebooks.statements import Statement
 from likelihood_book.reading import tree
 from likelihood_book.reading.code_cells import code_cells
+from likelihood_book.reading.without_solutions import has_solutions
 
 HOW_TO_USE = (
     "*Run the cells in order, or choose Run All. A figure comes alive when its cell is run. A"
@@ -43,6 +44,7 @@ def folded_cell(title: str, code: str, **metadata: Any) -> NotebookNode:
 class Cells:
     def __init__(self, env: BuildEnvironment, page: str, document: nodes.document) -> None:
         self.writer = MarkdownWriter(env, page)
+        self.has_solutions = has_solutions(env, page)
         self.code = code_cells(document)
         self.ids = places.cell_ids(env, page)
         self.figures = [node.get("cell_index") for node in document.findall(nodes.figure)]
@@ -164,7 +166,7 @@ class Cells:
     def _add_exercise(self, node: tree.exercise) -> None:
         if not self.exercises:
             self._add_prose(HOW_TO_KEEP)
-            if not self.writer.env.config.book_without_solutions:
+            if self.has_solutions:
                 self._add_prose(HOW_TO_ANSWER)
         self.exercises += 1
         number = self.writer.number(node) or str(self.exercises)

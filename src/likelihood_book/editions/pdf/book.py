@@ -59,7 +59,8 @@ def _under_its_chapter(writer: Writer, latex: str) -> str:
 def edition(
     env: BuildEnvironment, pages: Pages, outdir: Path, terms: Places, solutions: bool
 ) -> str:
-    if not solutions:
+    is_for_students = not solutions or env.config.book_without_solutions
+    if is_for_students:
         withheld = instructors_pages(env)
         pages = {page: pages[page] for page in pages if page not in withheld}
     anchors = {
@@ -92,7 +93,7 @@ def edition(
     words = (
         config.html_title,
         config.book_subtitle,
-        "" if solutions else "Student edition",
+        "Student edition" if is_for_students else "",
         config.author.rstrip("."),
     )
     cover = "\\cover" + "".join(f"{{{escaping.text(line)}}}" for line in words)

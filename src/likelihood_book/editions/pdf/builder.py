@@ -1,4 +1,4 @@
-"""The Sphinx builder that writes book.tex and book-student.tex."""
+"""The Sphinx builder that writes book.tex and book-student.tex, or else book-class.tex."""
 
 from pathlib import Path
 
@@ -16,6 +16,10 @@ class BookBuilder(PaperBuilder):
 
     def documents(self, pages: Pages) -> dict[str, str]:
         terms = mark_terms(self.env, pages)
+        if self.config.book_solutions_through:
+            return {
+                "book-class": edition(self.env, pages, Path(self.outdir), terms, solutions=True)
+            }
         return {
             "book": edition(self.env, pages, Path(self.outdir), terms, solutions=True),
             "book-student": edition(self.env, pages, Path(self.outdir), terms, solutions=False),

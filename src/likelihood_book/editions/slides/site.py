@@ -16,7 +16,7 @@ from likelihood_book.editions.slides.reveal import FrameHTML, frame_context
 from likelihood_book.project.addresses import figure_page
 from likelihood_book.project.site import write_static
 from likelihood_book.reading import rewriting, tree
-from likelihood_book.reading.without_solutions import remove_solutions
+from likelihood_book.reading.without_solutions import withhold_solutions
 
 HERE = Path(__file__).parent
 REVEAL_PARTS = ["dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js", "LICENSE"]
@@ -45,8 +45,7 @@ def _deck_pages(builder: StandaloneHTMLBuilder) -> Iterator[tuple[str, str, dict
 def _figure_pages(app: Sphinx) -> Iterator[tuple[str, str, dict[str, Any]]]:
     for page in sorted(page for page in app.env.found_docs if rewriting.is_stale(app, page)):
         document = app.env.get_doctree(page)
-        if app.config.book_without_solutions:
-            remove_solutions(document)
+        withhold_solutions(app.env, page, document)
         for artwork in document.findall(tree.artwork):
             if artwork["live"]:
                 label, title = artwork.parent["ids"][0], artwork.parent["title"]

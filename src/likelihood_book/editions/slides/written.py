@@ -3,12 +3,14 @@
 from typing import Any
 
 from docutils import nodes
+from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
 from likelihood_book.editions.slides import parts
 from likelihood_book.editions.slides.library import FrameError, LeftOut, Library
 from likelihood_book.editions.slides.parts import Copier, Frame
 from likelihood_book.reading import lecture, tree
+from likelihood_book.reading.without_solutions import has_solutions
 
 logger = logging.getLogger(__name__)
 
@@ -20,9 +22,8 @@ class WrittenFrames:
         self.frames: list[Frame] = []
         for page in pages:
             for node in library.frames(page):
-                if library.env.config.book_without_solutions and _gives_a_solution(node):
-                    continue
-                self.frames.append(self._frame(node, page))
+                if not _gives_away_a_solution(library.env, page, node):
+                    self.frames.append(self._frame(node, page))
         for vote in self.open_votes:
             logger.warning("{vote}: no later frame gives its {answer}", location=vote)
 
@@ -118,9 +119,15 @@ class WrittenFrames:
         return [*blocks, *node.children]
 
 
-def _gives_a_solution(frame: lecture.frame) -> bool:
-    shown = (node["target"] for node in frame.findall(lecture.shown))
-    return frame.get("kind") == "solution" or any(t.startswith("solution ") for t in shown)
+def _gives_away_a_solution(env: BuildEnvironment, page: str, frame: lecture.frame) -> bool:
+    """A frame may solve another chapter's exercise, and then waits for both chapters."""
+    shown = [node["target"] for node in frame.findall(lecture.shown)]
+    if frame.get("kind") != "solution" and not any(t.startswith("solution ") for t in shown):
+        return False
+    labels = env.domaindata["std"]["anonlabels"]
+    names = (target.removeprefix("solution ").strip().lower() for target in shown)
+    drawn_on = {page, *(labels[name][0] for name in names if name in labels)}
+    return not all(has_solutions(env, each) for each in drawn_on)
 
 
 def _kept(node: lecture.shown, count: int) -> list[int]:

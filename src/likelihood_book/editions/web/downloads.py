@@ -3,13 +3,12 @@
 import shutil
 from pathlib import Path
 
-from likelihood_book.project.pdf_files import WITHOUT_SOLUTIONS, edition_of
+from likelihood_book.project.pdf_files import edition_of
 
 
-def copy_current_pdfs(work: Path, downloads: Path, edition: str, without_solutions: bool) -> None:
+def copy_current_pdfs(work: Path, downloads: Path, edition: str, ending: str) -> None:
     """Copy the PDFs that were typeset from the book as it now stands."""
-    for_students = ["pdf/book-student.pdf", f"pdf{WITHOUT_SOLUTIONS}/*.pdf"]
-    patterns = for_students if without_solutions else ["pdf/*.pdf"]
+    patterns = ["pdf/book-student.pdf", f"pdf{ending}/*.pdf"] if ending else ["pdf/*.pdf"]
     for pdf in sorted(file for pattern in patterns for file in work.glob(pattern)):
         if edition_of(pdf) == edition:
             shutil.copyfile(pdf, downloads / pdf.name)

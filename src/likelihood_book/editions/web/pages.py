@@ -16,14 +16,18 @@ from helpers.figures.render import assets
 from likelihood_book.editions.web import downloads
 from likelihood_book.editions.web.html import BookHTML
 from likelihood_book.project import addresses, site, sources
-from likelihood_book.project.pdf_files import NOTES, deck_name
+from likelihood_book.project.pdf_files import NOTES, deck_name, folder_ending
 from likelihood_book.reading import rewriting
 from likelihood_book.reading.tree import chapter_number, has_index
 
 HERE = Path(__file__).parent
 CURRENT_LINK = re.compile(r'<a class="current [^>]*>.*?</a>', re.DOTALL)
 PAGE_SIGN = b'<footer class="colophon">'  # tells a page from other HTML in the site
-EDITIONS = {"book.pdf": "The book", "book-student.pdf": "Without solutions"}
+EDITIONS = {
+    "book.pdf": "The book",
+    "book-class.pdf": "With the solutions so far",
+    "book-student.pdf": "Without solutions",
+}
 REDIRECT = """<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><title>{title}</title>
 <link rel="icon" href="_static/icon.svg">
@@ -67,7 +71,8 @@ def _write_downloads(app: Sphinx, *_: Any) -> None:
     for pdf in folder.glob("*.pdf"):
         pdf.unlink()
     edition = sources.book_fingerprint(book)
-    downloads.copy_current_pdfs(folder.parents[1], folder, edition, is_for_students)
+    ending = folder_ending(is_for_students, app.config.book_solutions_through)
+    downloads.copy_current_pdfs(folder.parents[1], folder, edition, ending)
     if rewriting.starts_afresh(app):
         for notebook in folder.glob("*.ipynb*"):  # and the copy that is a script
             notebook.unlink()

@@ -1,6 +1,7 @@
 """Keeps what Sphinx and its extensions add unasked off the pages, and out of the site."""
 
 import re
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -39,8 +40,14 @@ def _choose_for_page(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____
 
 def _remove_from_site(app: Sphinx) -> None:
     folder, unused = Path(app.outdir), {*NEVER_LOADED, *SELDOM_LOADED}
+    # Sphinx copies even the files that only a withheld solution offers.
+    unlinked = {place.name for place in folder.glob("_downloads/*")}
     for file in folder.rglob("*.html"):
-        unused -= {name.decode() for name in re.findall(rb"_static/([\w.-]+)", file.read_bytes())}
+        page = file.read_bytes()
+        unused -= {name.decode() for name in re.findall(rb"_static/([\w.-]+)", page)}
+        unlinked -= {name.decode() for name in re.findall(rb"_downloads/(\w+)", page)}
+    for name in unlinked:
+        shutil.rmtree(folder / "_downloads" / name)
     for pattern in unused:
         for file in folder.glob(f"_static/{pattern}"):
             file.unlink()
