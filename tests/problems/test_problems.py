@@ -21,6 +21,7 @@ from likelihood_book.editions.homework.values import decimal
 FILES = sorted((ROOT / "problems").glob("*.md"))
 SEEDS = 200
 MOST_FIGURES = 4  # in a number on the sheet
+MOST_IN_WORDS = 3  # parts of one problem that the marker must read
 each_problem = pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 
 
@@ -58,7 +59,11 @@ def check_variant(file, variant):
         assert np.abs(worked - wanted).min() <= question.tolerance + 1e-9, "not in the solution"
     for number in numbers_in(sheet.text):
         assert len(decimal(number).replace(".", "").strip("-0")) <= MOST_FIGURES, sheet.text
-    assert not re.search(r"\d\.\d{7}|\bnan\b|\binf\b|undefined", variant.solution), "use rounded"
+    criteria = [criterion for part in variant.marks.values() for criterion in part.rubric]
+    for text in [variant.solution, *(criterion.text for criterion in criteria)]:
+        assert not re.search(r"\d\.\d{7}|\bnan\b|\binf\b|undefined", text), "use rounded"
+    assert sum(mark.points for mark in variant.source.marks) == variant.points, "list every mark"
+    assert 1 <= sum(bool(part.rubric) for part in variant.marks.values()) <= MOST_IN_WORDS
 
 
 @each_problem
