@@ -63,6 +63,8 @@ def _parser() -> argparse.ArgumentParser:
     _add_serve(commands.add_parser("serve", help=purpose, description=purpose))
     purpose = "set homework in which each student has their own numbers, with its key"
     _add_homework(commands.add_parser("homework", help=purpose, description=purpose))
+    purpose = "list what is stale, missing or faulty in the translations"
+    _add_translations(commands.add_parser("translations", help=purpose, description=purpose))
     purpose = "open your own copies of the notebooks in JupyterLab"
     notebooks = commands.add_parser(
         "lab", help=purpose, description=purpose, epilog="Other options go to JupyterLab."
@@ -162,6 +164,22 @@ def _homework(arguments: argparse.Namespace) -> None:
     set_homework(files, enrolled, arguments.seed, arguments.title, arguments.out)
 
 
+def _add_translations(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "pages", nargs="*", metavar="PAGE", help="such as 03, lectures/03, book or interface"
+    )
+    parser.add_argument(
+        "--update", action="store_true", help="bring the catalogues up to date with the English"
+    )
+    parser.add_argument("--language", metavar="CODE", help="(default: each folder in locale/)")
+
+
+def _translations(arguments: argparse.Namespace) -> None:
+    from likelihood_book.translation.report import report
+
+    report(sources.find_book(), arguments.language, arguments.pages, arguments.update)
+
+
 def _build(arguments: argparse.Namespace) -> None:
     if arguments.only and not arguments.out:
         raise BookError("--only needs --out DIR, so that a part does not replace the whole book")
@@ -196,6 +214,8 @@ def main() -> int:
     try:
         if arguments.command == "lab":
             _lab(arguments, others)
+        elif arguments.command == "translations":
+            _translations(arguments)
         elif arguments.command == "serve":
             _serve(arguments)
         elif arguments.command == "homework":

@@ -1,0 +1,1 @@
+"""One source in every language: a file's messages, their catalogues, and the translated file."""

@@ -1,0 +1,149 @@
+"""The PO files in locale/: one for each file of the book, one for its settings, one for the
+interface. They hold no dates or line numbers, so an edit changes only its own message."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import yaml
+from babel.messages import Catalog, extract, plurals, pofile
+
+from helpers.language import ENGLISH
+from likelihood_book.project.errors import BookError
+from likelihood_book.translation.messages import Message, messages
+
+LOCALE, BOOK, INTERFACE = "locale", "book", "interface"
+FOLDERS = ("chapters", "lectures", "problems")
+FORMAT = "1"
+HEADER = r"""# This catalogue is model-translated, and has not been checked by a person.
+msgid ""
+msgstr ""
+"Language: {language}\n"
+"MIME-Version: 1.0\n"
+"Content-Type: text/plain; charset=UTF-8\n"
+"Content-Transfer-Encoding: 8bit\n"
+"Plural-Forms: {plurals}\n"
+"X-Catalogue-Format: {format}\n"
+"""
+SOURCE = Path(__file__).parents[2]
+
+
+def languages(book: Path) -> list[str]:
+    """English, then those into which the book is translated."""
+    folders = (folder.name for folder in (book / LOCALE).glob("[a-z]*") if folder.is_dir())
+    return [ENGLISH, *sorted(set(folders) - {ENGLISH})]
+
+
+def require(book: Path, language: str) -> None:
+    if language not in (known := languages(book)):
+        raise BookError(f"the book has no language {language!r}; it has {', '.join(known)}")
+
+
+def names(book: Path) -> list[str]:
+    """Of all that can have a catalogue, such as "chapters/01-likelihood" and "book"."""
+    files = [file for folder in FOLDERS for file in sorted((book / folder).glob("[!.]*.md"))]
+    has_interface = (book / "src").resolve() == SOURCE.resolve()
+    pages = [f"{file.parent.name}/{file.stem}" for file in files]
+    return [BOOK, *pages, *[INTERFACE] * has_interface]
+
+
+def path(book: Path, language: str, name: str) -> Path:
+    return book / LOCALE / language / f"{name}.po"
+
+
+def _text(file: Path) -> str:
+    try:
+        return file.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        raise BookError(f"{file} is not in UTF-8; save it so") from None
+
+
+def load(file: Path, language: str) -> Catalog:
+    """An empty catalogue if there is no such file."""
+    text = _text(file) if file.is_file() else ""
+    version = re.search(r'^"X-Catalogue-Format: *(\w+)', text, re.MULTILINE)
+    if version and version[1] != FORMAT:
+        raise BookError(f"{file} has format {version[1]}, and this version reads format {FORMAT}")
+    try:
+        catalogue = pofile.read_po(io.StringIO(text), locale=language, abort_invalid=True)
+    except (pofile.PoFileError, ValueError) as error:
+        raise BookError(f"{file} is not a valid PO file: {error}") from None
+    for entry in catalogue:  # Babel takes the English of a stale translation for a comment
+        earlier = [line for line in entry.user_comments if line.startswith("| ")]
+        entry.user_comments = [line for line in entry.user_comments if line not in earlier]
+        parts = [pofile.unescape(part) for part in re.findall('".*"', "\n".join(earlier))]
+        entry.previous_id = ["".join(parts)] if parts else []
+    return catalogue
+
+
+def save(file: Path, catalogue: Catalog) -> None:
+    """A file that has a header keeps it."""
+    language = str(catalogue.locale_identifier)
+    header = _text(file).partition("\n\n")[0] + "\n" if file.is_file() else ""
+    if "Content-Type:" not in header:
+        forms = plurals.get_plural(language).plural_forms
+        header = HEADER.format(language=language, plurals=forms, format=FORMAT)
+    for entry in [*catalogue, *catalogue.obsolete.values()]:
+        entry.flags &= {"fuzzy"}  # Babel takes "90% of" for a format, which editors then enforce
+        entry.previous_id = entry.previous_id if entry.fuzzy else []
+    catalogue.obsolete = {key: old for key, old in catalogue.obsolete.items() if old.string}
+    body = io.BytesIO()
+    pofile.write_po(body, catalogue, 0, no_location=True, omit_header=True, include_previous=True)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    (draft := file.with_name(f".{file.name}")).write_bytes(
+        f"{header}\n{body.getvalue().decode()}".rstrip().encode() + b"\n"
+    )
+    draft.replace(file)
+
+
+def _settings(book: Path) -> list[Message]:
+    config, toc = (yaml.safe_load(_text(book / name)) for name in ("_config.yml", "_toc.yml"))
+    found = [
+        (config.get("title"), "title of the book"),
+        (config.get("sphinx", {}).get("config", {}).get("book_subtitle"), "subtitle of the book"),
+        (config.get("author"), "author"),
+        *((part.get("caption"), "part of the book") for part in toc.get("parts", [])),
+    ]
+    return [Message(str(text), kind) for text, kind in found if text]
+
+
+def messages_of(book: Path, name: str) -> list[Message]:
+    return _settings(book) if name == BOOK else messages(_text(book / f"{name}.md"))
+
+
+def with_contexts(found: list[Message]) -> Iterator[tuple[Message, list[str | None]]]:
+    """The contexts under which each may be translated, best first: "axis 2", "axis" or none."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for message in found:
+        seen[message.text, message.kind] += 1
+        yield message, [f"{message.kind} {seen[message.text, message.kind]}", message.kind, None]
+
+
+def _interface(template: Catalog) -> None:
+    methods = {".py": "python", ".html": "jinja2.ext:babel_extract"}
+    for file in sorted(SOURCE.rglob("*.*")):
+        if file.suffix == ".html" or (file.suffix == ".py" and b"language" in file.read_bytes()):
+            found = extract.extract_from_file(
+                methods[file.suffix], file, comment_tags=["Translators:"], strip_comment_tags=True
+            )
+            for _, text, comments, context in found:
+                template.add(text, auto_comments=comments, context=context)
+
+
+def updated(book: Path, language: str, name: str) -> Catalog:
+    """The catalogue with today's English. A message that has changed is fuzzy."""
+    catalogue, template = load(path(book, language, name), language), Catalog(language)
+    if name == INTERFACE:
+        _interface(template)
+    else:
+        for message, contexts in with_contexts(messages_of(book, name)):
+            for context in reversed(contexts):
+                if context is None or catalogue.get(message.text, context):
+                    template.add(message.text, auto_comments=[message.kind], context=context)
+    before = {(entry.id, entry.context): entry.previous_id for entry in catalogue if entry.fuzzy}
+    catalogue.update(template)
+    for entry in catalogue:
+        entry.previous_id = before.get((entry.id, entry.context)) or entry.previous_id
+    return catalogue
