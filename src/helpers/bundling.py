@@ -5,6 +5,10 @@ from pathlib import Path
 
 from rjsmin import jsmin
 
+from helpers.language import filled, gettext
+
+# Words that a reader sees are written _`Copied ${name}.`, with only names for fields.
+WORDS = re.compile(r"(?<![\w$])_`([^`\\]*)`")
 _IMPORT = re.compile(r'^import\s[^;]*?"(\.[\w./-]+)";$', re.MULTILINE)
 # The formatter leaves only what is at the top level without an indent.
 _DECLARED = re.compile(
@@ -30,7 +34,22 @@ def bundle(entry: Path) -> str:
 
     include(entry.resolve())
     _refuse_shared_names(sources)
-    return jsmin("\n".join(sources.values()))
+    return WORDS.sub(_translated, jsmin("\n".join(sources.values())))
+
+
+def message_of(words: re.Match[str]) -> str:
+    """As the catalogue has it."""
+    return words[1].replace("${", "{")
+
+
+def _translated(words: re.Match[str]) -> str:
+    """In place, so that no page carries a table of messages or code to look them up."""
+    fields = {name: f"${{{name}}}" for name in re.findall(r"\$\{(\w+)\}", words[1])}
+    return f"`{filled(gettext(message_of(words)), _in_a_template, **fields)}`"
+
+
+def _in_a_template(text: str) -> str:
+    return re.sub(r"[\\`$]|(?<=<)[/!]", r"\\\g<0>", text)
 
 
 def _refuse_shared_names(sources: dict[Path, str]) -> None:

@@ -3,9 +3,15 @@
 import os
 from abc import ABC, abstractmethod
 from typing import Any
+from unicodedata import east_asian_width
 
 BOOK_MIME_TYPE = "application/vnd.likelihood-book+json"
 BUILD_VARIABLE = "LIKELIHOOD_BOOK_BUILD"
+
+
+def columns_taken(text: str) -> int:
+    """Its width in Latin letters, of which a kanji takes two."""
+    return sum(1 + (east_asian_width(letter) in "WF") for letter in text)
 
 
 class Displayed(ABC):

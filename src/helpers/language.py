@@ -2,10 +2,14 @@
 
 import io
 import os
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, reduce, wraps
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
+from string import Formatter
+from typing import TypeVar
+
+Result = TypeVar("Result")
 
 ENGLISH = "en"
 # The language is kept in the environment, so that kernels and other child processes inherit it.
@@ -22,6 +26,11 @@ def languages() -> list[str]:
 def current() -> str:
     """The code of the language in use, such as "ja"."""
     return os.environ.get(LANGUAGE_VARIABLE) or ENGLISH
+
+
+def catalogue() -> Path:
+    """The file of the current language's words. English has none, so its path leads nowhere."""
+    return LOCALE / current() / "interface.po"
 
 
 def set_language(code: str) -> None:
@@ -57,9 +66,35 @@ def N_(message: str) -> str:
 
 def listed(items: Iterable[str]) -> str:
     """Such as "a, b and c"."""
+    items = list(items)
+    if current() == ENGLISH:  # which does without Babel
+        return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
     from babel.lists import format_list
 
-    return format_list(list(items), locale="en_GB" if current() == ENGLISH else current())
+    return format_list(items, locale=current())
+
+
+def sentences(*parts: str) -> str:
+    """One after another. Not every language puts a space between them."""
+    pair = pgettext("two sentences", "{first} {second}")
+    return reduce(lambda a, b: pair.format(first=a, second=b) if a and b else a + b, parts, "")
+
+
+def filled(message: str, escape: Callable[[str], str], **markup: str) -> str:
+    """The message as markup: its own words are escaped, and its fields are markup already."""
+    pieces = Formatter().parse(message)
+    return "".join(escape(words) + (markup[name] if name else "") for words, name, *_ in pieces)
+
+
+def tag() -> str:
+    """What a page or a PDF declares as its language."""
+    return "en-GB" if current() == ENGLISH else current()
+
+
+def per_language(function: Callable[..., Result]) -> Callable[..., Result]:
+    """As `functools.cache`, for a result that has words in it."""
+    kept = cache(lambda _language, *arguments: function(*arguments))
+    return wraps(function)(lambda *arguments: kept(current(), *arguments))
 
 
 @cache

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from helpers.language import _
+
 __all__ = ["Rounded", "rounded"]
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -11,7 +13,7 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 def format_number(value: float, digits: int, scientific: bool = False) -> str:
     """`value` to `digits` decimal places, with a true minus sign and no negative zero."""
     if math.isnan(value):
-        return "undefined"
+        return _("undefined")
     if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     # The browser rounds an exact half away from zero, and Python to the even digit.

@@ -11,6 +11,7 @@ from helpers.derivations.notation import Notation, differentiations, names_in
 from helpers.derivations.sizes import SIZES
 from helpers.derivations.tex import Binding, Tex, fraction, negative, prefixed, product
 from helpers.formulas import BY_NAME, symbol_tex
+from helpers.language import _
 
 _CONSTANTS = {"oo": r"\infty", "zero": r"\mathbf{0}"}
 _RELATIONS = {ast.Lt: "<", ast.LtE: r"\le", ast.Eq: "=", ast.Gt: ">", ast.GtE: r"\ge"}
@@ -150,8 +151,11 @@ class Typesetter:
 
     def _table(self, name: str, rows: list[ast.expr]) -> Tex:
         cells = [row.elts if isinstance(row, ast.List | ast.Tuple) else [row] for row in rows]
-        between = r" & \text{if } " if name == "cases" else " & "
-        lines = [between.join(self(cell).text for cell in row) for row in cells]
+        texts = [[self(cell).text for cell in row] for row in cells]
+        if name == "cases":
+            case = _("\\text{{if }} {condition}")
+            texts = [[value, *(case.format(condition=c) for c in rest)] for value, *rest in texts]
+        lines = [" & ".join(row) for row in texts]
         # TeX lets the fractions in one row touch those in the next.
         gap = "[0.6em]" if any(r"\frac" in line for line in lines) else ""
         body = rf" \\{gap} ".join(lines)

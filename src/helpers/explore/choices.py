@@ -10,6 +10,7 @@ from helpers.inputs.categories import holds_labels
 from helpers.inputs.columns import NUMBERS
 from helpers.inputs.messages import listed
 from helpers.inputs.spelling import folded, is_number
+from helpers.language import _
 
 # Counts that never come this near to zero are hard to tell from rounded measurements.
 SMALL_COUNT = 5
@@ -44,13 +45,15 @@ def suggest_model(y: pd.Series) -> tuple[str, str]:
     """The model that y's values suggest, and what it is about them that does."""
     distinct = y.nunique()
     if distinct == 2:
-        return "logistic", "it takes two values"
+        return "logistic", _("it takes two values")
     if holds_labels(y):
-        return "softmax", f"it holds {distinct} labels"
+        return "softmax", _("it holds {distinct} labels").format(distinct=distinct)
     target = read_target(y).from_zero()
     values = target.values[:, 0]
     if target.columns[0].kind != NUMBERS or (values % 1).any():
-        return "linear", "it looks like a measurement"
+        return "linear", _("it looks like a measurement")
     if 0 <= values.min() <= SMALL_COUNT:
-        return "poisson", f"it holds whole numbers from {values.min():.0f} up, as counts do"
-    return "linear", "its whole numbers look more like measurements than counts"
+        return "poisson", _("it holds whole numbers from {least:.0f} up, as counts do").format(
+            least=values.min()
+        )
+    return "linear", _("its whole numbers look more like measurements than counts")

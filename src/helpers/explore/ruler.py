@@ -13,6 +13,7 @@ from helpers.figures import Axis
 from helpers.fitting.design.features import Feature
 from helpers.fitting.table import printable
 from helpers.inputs.columns import DURATIONS, NUMBERS, ZONED_DATES, Array, Column, NumberTable
+from helpers.language import N_, _
 
 SECONDS_IN = {
     "nanosecond": Fraction(1, 10**9),
@@ -23,6 +24,17 @@ SECONDS_IN = {
     "hour": Fraction(3600),
     "day": Fraction(86_400),
     "year": Fraction(31_557_600),  # 365.25 days
+}
+# Each unit as it follows a number, and as it follows a slope.
+UNIT_NAMES = {
+    "nanosecond": (N_("nanoseconds"), N_("per nanosecond")),
+    "microsecond": (N_("microseconds"), N_("per microsecond")),
+    "millisecond": (N_("milliseconds"), N_("per millisecond")),
+    "second": (N_("seconds"), N_("per second")),
+    "minute": (N_("minutes"), N_("per minute")),
+    "hour": (N_("hours"), N_("per hour")),
+    "day": (N_("days"), N_("per day")),
+    "year": (N_("years"), N_("per year")),
 }
 LONGEST_NAME = 28
 
@@ -62,6 +74,14 @@ class Ruler:
         return float(SECONDS_IN.get(self.unit, 1))
 
     @property
+    def units(self) -> str:
+        return self.unit and _(UNIT_NAMES[self.unit][0])
+
+    @property
+    def per_unit(self) -> str:
+        return self.unit and _(UNIT_NAMES[self.unit][1])
+
+    @property
     def is_calendar(self) -> bool:
         return self.column.kind not in (NUMBERS, DURATIONS)
 
@@ -85,7 +105,7 @@ class Ruler:
         number = self.zero / SECONDS_IN.get(self.unit, 1) + Fraction(f"{value:.12g}")
         is_whole = number.denominator == 1 and abs(number) < 1e21
         text = f"{number.numerator:,}" if is_whole else f"{float(number):,.15g}"
-        return _tidy(text) + (f" {self.unit}s" if self.unit else "")
+        return _tidy(text) + (f" {self.units}" if self.unit else "")
 
     def axis(self) -> Axis:
         """An axis that holds every value, with a little room at each end."""
@@ -97,10 +117,13 @@ class Ruler:
             return Axis(name, -0.3, 1.3, ticks=ticks)
         if self.is_calendar and self.unit_size >= 60:
             return self._calendar_axis(name, low, high)
-        if self.unit:
-            name += f" ({self.unit}s{f' from {self.text(0)}' if self.zero else ''})"
-        elif self.zero:
-            name += f", measured from {self.text(0)}"
+        if self.unit and self.zero:
+            title = _("{name} ({units} from {zero})")
+        elif self.unit:
+            title = _("{name} ({units})")
+        else:
+            title = _("{name}, measured from {zero}") if self.zero else "{name}"
+        name = title.format(name=name, units=self.units, zero=self.zero and self.text(0))
         positions = ticker.MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3).tick_values(low, high)
         ticks = {at: _tidy(f"{at:z,.6g}") for at in positions if low <= at <= high}
         return Axis(name, low, high, ticks=ticks)

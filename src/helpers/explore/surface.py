@@ -26,6 +26,7 @@ from helpers.fitting.design.problem import read_labels, read_target
 from helpers.fitting.fits import fit_linear, fit_logistic, fit_poisson
 from helpers.inputs.columns import Array
 from helpers.inputs.messages import counted, listed
+from helpers.language import N_, _
 from helpers.symbolic import gaussian, phi, softplus
 
 MAX_ROWS = 20_000
@@ -40,7 +41,17 @@ FITS: dict[str, Callable[..., Any]] = {
     "poisson": fit_poisson,
 }
 MEANS = {"linear": sp.Id, "logistic": phi, "poisson": sp.exp}
-LINEAR_PARTS = {"linear": "height of the line", "logistic": "logit", "poisson": "log rate"}
+LINEAR_PARTS = {
+    "linear": N_("height of the line"),
+    "logistic": N_("logit"),
+    "poisson": N_("log rate"),
+}
+MODEL_NAMES = {
+    "linear": N_("linear"),
+    "logistic": N_("logistic"),
+    "poisson": N_("Poisson"),
+    "softmax": N_("softmax"),
+}
 
 
 class Target(NamedTuple):
@@ -106,7 +117,12 @@ def _read_target(y: Any, model: str) -> Target:
     if model == "logistic":
         classes, codes = read_labels(y)
         ticks = {0: short(classes[0], 10), 0.5: "0.5", 1: short(classes[1], 10)}
-        axis = Axis(f"probability of {short(classes[1], 14)}", -0.06, 1.06, ticks=ticks)
+        axis = Axis(
+            _("probability of {label}").format(label=short(classes[1], 14)),
+            -0.06,
+            1.06,
+            ticks=ticks,
+        )
         return Target(codes.astype(float), axis)
     table = read_target(y)
     ruler = Ruler.of(table)
@@ -141,7 +157,7 @@ def _draw(model: str, ruler: Ruler, target: Target, ridge: float, label: str) ->
     best, errors = fit.weights, fit.standard_errors
     low, high = best - REACH * errors, best + REACH * errors
     w0 = Slider("w₀", low[0], high[0], best[0])
-    w1 = Slider("w₁", low[1], high[1], best[1], unit=f"per {ruler.unit}" if ruler.unit else "")
+    w1 = Slider("w₁", low[1], high[1], best[1], unit=ruler.per_unit)
 
     xs, ys, n = Data(ruler.values), Data(target.values), len(target.values)
     z, penalty = w0 + w1 * (xs - centre), ridge * w1**2 / 2
@@ -156,8 +172,9 @@ def _draw(model: str, ruler: Ruler, target: Target, ridge: float, label: str) ->
         log_likelihood = total(ys * z - sp.exp(z) - sp.loggamma(ys + 1))
 
     t, mean = sp.Symbol("t", real=True), MEANS[model]
-    height = "log L − penalty" if ridge else "log L"
+    height = _("log L − penalty") if ridge else "log L"
     seen = _visible(ruler.values, target.values)
+    slope = _("slope {per_unit}").format(per_unit=ruler.per_unit) if ruler.unit else _("slope")
     crowding = min(1, (200 / n) ** 0.25)
     return Figure(
         label,
@@ -165,15 +182,15 @@ def _draw(model: str, ruler: Ruler, target: Target, ridge: float, label: str) ->
             ruler.axis(),
             target.axis,
             Points(*seen, size=4 * crowding, opacity=0.6),
-            Curve(mean(w0 + w1 * (t - centre)), over=t, label="your curve"),
+            Curve(mean(w0 + w1 * (t - centre)), over=t, label=_("your curve")),
             Curve(
                 mean(best[0] + best[1] * (t - centre)),
                 over=t,
                 colour=palette.LIKELIHOOD,
                 line="dashed",
-                label="the fit",
+                label=_("the fit"),
             ),
-            title=f"The data, {n:,} points",
+            title=_("The data, {n:,} points").format(n=n),
         ),
         Panel(
             w0,
@@ -182,20 +199,25 @@ def _draw(model: str, ruler: Ruler, target: Target, ridge: float, label: str) ->
                 log_likelihood - penalty,
                 levels=LEVELS,
                 grid=81 if n <= 2000 else 41,
-                label=f"{height} below peak",
+                label=_("{height} below peak").format(height=height),
             ),
-            Points(*best, shape="cross", size=5, label="the fit"),
-            Handle(label="your curve"),
-            title="Every curve",
+            Points(*best, shape="cross", size=5, label=_("the fit")),
+            Handle(label=_("your curve")),
+            title=_("Every curve"),
         ),
         Readout("log L", log_likelihood),
         *([Readout(height, log_likelihood - penalty)] if ridge else []),
-        title=f"The likelihood surface of a {model.replace('poisson', 'Poisson')} regression",
-        caption=f"""Each point of the surface stands for one curve. $w_0$ is the
-            {LINEAR_PARTS[model]} where the feature is {ruler.text(centre)}, and $w_1$ is the
-            slope{f" per {ruler.unit}" if ruler.unit else ""}. The cross marks the peak, whose curve
-            is dashed.""",
-        action="Drag the point, and the curve follows.",
-        alt="The data with the fitted curve, beside contours that close around the fitted weights.",
+        title=_("The likelihood surface of a {model} regression").format(
+            model=_(MODEL_NAMES[model])
+        ),
+        caption=_(
+            "Each point of the surface stands for one curve. $w_0$ is the {part} where the "
+            "feature is {centre}, and $w_1$ is the {slope}. The cross marks the peak, whose "
+            "curve is dashed."
+        ).format(part=_(LINEAR_PARTS[model]), centre=ruler.text(centre), slope=slope),
+        action=_("Drag the point, and the curve follows."),
+        alt=_(
+            "The data with the fitted curve, beside contours that close around the fitted weights."
+        ),
         printed=[{w0: best[0] + 2 * errors[0], w1: best[1] + 2 * errors[1]}],
     )

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from helpers.explore.choices import find_column, suggest_model
-from helpers.explore.surface import MAX_ROWS, likelihood_surface
+from helpers.explore.surface import MAX_ROWS, MODEL_NAMES, likelihood_surface
 from helpers.figures import Figure
 from helpers.fitting.design.features import Feature, read_features
 from helpers.fitting.design.problem import read_labels, read_target
@@ -18,7 +18,8 @@ from helpers.fitting.table import ShownAsTable, TextTable
 from helpers.inputs.categories import check_not_quantities, holds_labels, is_declared
 from helpers.inputs.columns import Input
 from helpers.inputs.frames import as_frame
-from helpers.inputs.messages import counted, listed, rows
+from helpers.inputs.messages import listed, listed_in_a_note, rows
+from helpers.language import _, ngettext, pgettext
 from helpers.losses.classification import softmax_cross_entropy
 from helpers.losses.regression import gaussian_loss, poisson_loss
 
@@ -60,13 +61,15 @@ class Workbench(ShownAsTable):
         complete, self._notes = _complete_rows(chosen, drop_missing)
         self.X, self.y = complete.iloc[:, :-1], complete.iloc[:, -1]
         self._features = read_features(self.X, intercept=True)[1]
-        for feature, (_, entries) in zip(self._features, self.X.items(), strict=True):
+        for feature, (_name, entries) in zip(self._features, self.X.items(), strict=True):
             self._notes += _lone_labels(entries) if feature.levels else []
         if model is None:
             model, reason = suggest_model(self.y)
             self._notes.append(
-                f"The target suggests model={model!r}, because {reason}. If you know better, pass "
-                "another model."
+                _(
+                    "The target suggests model={model!r}, because {reason}. If you know better, "
+                    "pass another model."
+                ).format(model=model, reason=reason)
             )
         self.model = model
 
@@ -82,60 +85,70 @@ class Workbench(ShownAsTable):
         """
         x, y, model, notes = self.X.iloc[:, 0], self.y, self.model, []
         if self.X.shape[1] > 1:
-            notes.append("With only the first feature, the slope need not be the fit's.")
+            notes.append(_("With only the first feature, the slope need not be the fit's."))
         if len(self._features[0].levels) > 2:
             x = _one_against_rest(x, self._features[0].levels[-1])
-            notes.append("One of the feature's categories is set against the rest.")
+            notes.append(_("One of the feature's categories is set against the rest."))
         if model == "softmax":
             y, model = _one_against_rest(y, read_labels(y)[0][-1]), "logistic"
-            notes.append("One of the target's classes is set against the rest.")
+            notes.append(_("One of the target's classes is set against the rest."))
         if len(y) > MAX_ROWS:
             sample = np.random.default_rng(0).choice(len(y), MAX_ROWS, replace=False)
             x, y = x.iloc[sample], y.iloc[sample]
-            notes.append(f"It uses a random {MAX_ROWS:,} of the {len(self.y):,} rows.")
+            notes.append(
+                _("It uses a random {count:,} of the {total:,} rows.").format(
+                    count=MAX_ROWS, total=len(self.y)
+                )
+            )
         try:
             figure = likelihood_surface(x, y, model, ridge=fit.ridge, label=label)
         except ValueError as error:
             # The smaller model can lack a peak, as when the sample misses a rare class.
-            return TextTable("No surface can be drawn", [], [*notes, str(error)])
+            return TextTable(_("No surface can be drawn"), [], [*notes, str(error)])
         figure.add_to_caption(*notes)
         return figure
 
     def surprises(self, fit: Any, count: int = 5) -> TextTable:
         """The rows with the largest losses, -log p(y | x), beside what the fit expected."""
-        z, expected, heading = fit.linear_prediction(self.X), fit.predict(self.X), "predicted"
+        z, expected, heading = fit.linear_prediction(self.X), fit.predict(self.X), _("predicted")
         if self.model in ("logistic", "softmax"):
             logits = np.column_stack([np.zeros(len(z)), z])
             losses = softmax_cross_entropy(logits, read_labels(self.y)[1])
-            expected, heading = np.exp(-losses), "its probability"
+            expected, heading = np.exp(-losses), _("its probability")
         elif self.model == "poisson":
             losses = poisson_loss(z, self.y)
         elif fit.sigma == 0:
-            return TextTable("No row is a surprise", [], ["The fit is exact."])
+            return TextTable(_("No row is a surprise"), [], [_("The fit is exact.")])
         else:
             losses = gaussian_loss(z, self.y, fit.sigma)
-        cells = [["row", str(self.y.name), heading, "loss"]]
+        cells = [[_("row"), str(self.y.name), heading, _("loss")]]
         for i in np.argsort(-losses, kind="stable")[:count]:
             row, observed = str(self.y.index[i]), str(self.y.iloc[i])
             cells.append([row, observed, f"{expected[i]:.6g}", f"{losses[i]:.2f}"])
-        notes = [f"The mean loss over all {len(losses):,} rows is {losses.mean():.2f}."]
-        return TextTable("The rows that the fit finds least likely", cells, notes)
+        notes = [
+            _("The mean loss over all {count:,} rows is {mean:.2f}.").format(
+                count=len(losses), mean=losses.mean()
+            )
+        ]
+        return TextTable(_("The rows that the fit finds least likely"), cells, notes)
 
     def _table(self) -> TextTable:
-        cells = [["", "read as", "from", "to"]]
-        for feature, (_, entries) in zip(self._features, self.X.items(), strict=True):
+        cells = [["", _("read as"), pgettext("a range", "from"), pgettext("a range", "to")]]
+        for feature, (_name, entries) in zip(self._features, self.X.items(), strict=True):
             cells.append([feature.column.name, *_describe(feature, entries)])
         if self.model in ("logistic", "softmax"):
             classes = read_labels(self.y)[0]
-            target = [f"{len(classes)} classes", str(classes[0]), str(classes[-1])]
+            target = [
+                _("{count} classes").format(count=len(classes)),
+                str(classes[0]),
+                str(classes[-1]),
+            ]
         else:
             target = _describe(Feature(read_target(self.y).columns[0]), self.y)
-        cells.append([f"{self.y.name} (target)", *target])
-        return TextTable(
-            f"A {self.model.replace('poisson', 'Poisson')} model of {counted(len(self.y), 'row')}",
-            cells,
-            self._notes,
-        )
+        cells.append([_("{name} (target)").format(name=self.y.name), *target])
+        n = len(self.y)
+        title = ngettext("A {model} model of {n:,} row", "A {model} model of {n:,} rows", n)
+        return TextTable(title.format(model=_(MODEL_NAMES[self.model]), n=n), cells, self._notes)
 
 
 def _choose(
@@ -169,7 +182,13 @@ def _lone_labels(labels: pd.Series) -> list[str]:
     lone = labels[~labels.duplicated(keep=False)]
     if len(lone) == 0:
         return []
-    return [f"No other row shares the {labels.name} of {rows(lone.index)}: {listed(lone)}."]
+    note = ngettext(
+        "No other row shares the {column} of row {rows}: {labels}.",
+        "No other row shares the {column} of rows {rows}: {labels}.",
+        len(lone),
+    )
+    places = listed_in_a_note(lone.index)
+    return [note.format(column=labels.name, rows=places, labels=listed_in_a_note(lone))]
 
 
 def _complete_rows(data: pd.DataFrame, drop_missing: bool) -> tuple[pd.DataFrame, list[str]]:
@@ -180,27 +199,38 @@ def _complete_rows(data: pd.DataFrame, drop_missing: bool) -> tuple[pd.DataFrame
         return data, []
     if holes.all().any():
         raise ValueError(f"There are no values at all in {listed(data.columns[holes.all()])}.")
-    where = f"{listed(data.columns[holes.any()])}, at {rows(data.index[is_holed])}"
+    columns, places = data.columns[holes.any()], data.index[is_holed]
     if not drop_missing:
+        where = f"{listed(columns)}, at {rows(places)}"
         raise ValueError(
             f"There are missing values in {where}. Fill them in, or pass drop_missing=True to "
             f"leave out {is_holed.sum():,} of the {len(data):,} rows."
         )
-    note = f"Left out {is_holed.sum():,} of the {len(data):,} rows, for missing values in {where}."
+    note = ngettext(
+        "Left out {count:,} of the {total:,} rows, for missing values in {columns}, at row {rows}.",
+        "Left out {count:,} of the {total:,} rows, for missing values in {columns}, at "
+        "rows {rows}.",
+        len(places),
+    ).format(
+        count=len(places),
+        total=len(data),
+        columns=listed_in_a_note(columns),
+        rows=listed_in_a_note(places),
+    )
     return data[~is_holed].infer_objects(), [note]
 
 
 def _describe(feature: Feature, entries: pd.Series) -> list[str]:
     """What a column holds, and the two ends of its range."""
     if feature.levels:
-        kind = f"{len(feature.levels)} categories"
+        kind = _("{count} categories").format(count=len(feature.levels))
         return [kind, str(feature.levels[0]), str(feature.levels[-1])]
     ends = (str(end).removesuffix(" 00:00:00") for end in (entries.min(), entries.max()))
-    return [feature.column.kind, *ends]
+    return [_(feature.column.kind), *ends]
 
 
 def _one_against_rest(labels: pd.Series, chosen: object) -> pd.Series:
     is_chosen = (labels == chosen).to_numpy(dtype=int)
-    rest = "the rest" if str(chosen) != "the rest" else "others"
+    rest = _("the rest") if str(chosen) != _("the rest") else _("others")
     split = pd.Categorical.from_codes(is_chosen, [rest, str(chosen)])
     return pd.Series(split, labels.index, name=labels.name)

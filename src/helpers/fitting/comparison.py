@@ -9,6 +9,7 @@ from scipy import special
 from helpers.fitting.checks.peak import Peak
 from helpers.fitting.results import Fit
 from helpers.fitting.table import ShownAsTable, TextTable
+from helpers.language import _
 
 USE_AIC = "Models that are not nested can be compared by their aic."
 
@@ -23,10 +24,10 @@ class LikelihoodRatioTest(ShownAsTable):
     _notes: list[str]
 
     def _table(self) -> TextTable:
-        p_value = f"{self.p_value:.3g}" if self.p_value > 1e-300 else "below 1e-300"
-        rows = [["", "value"], ["statistic", f"{self.statistic:.6g}"]]
-        rows += [["degrees of freedom", str(self.df)], ["p-value", p_value]]
-        return TextTable("Likelihood-ratio test", rows, self._notes)
+        p_value = f"{self.p_value:.3g}" if self.p_value > 1e-300 else _("below 1e-300")
+        rows = [["", _("value")], [_("statistic"), f"{self.statistic:.6g}"]]
+        rows += [[_("degrees of freedom"), str(self.df)], [_("p-value"), p_value]]
+        return TextTable(_("Likelihood-ratio test"), rows, self._notes)
 
 
 def likelihood_ratio_test(smaller: Fit, larger: Fit) -> LikelihoodRatioTest:
@@ -120,7 +121,10 @@ def _check_families(smaller: Fit, larger: Fit) -> list[str]:
             f"parameter. If they are one distribution, make both fits by the same call. {USE_AIC}"
         )
     return [
-        "The test assumes that the first distribution is a special case of the second. If that "
-        "case lies at an end of one parameter's range, as the Poisson does in the negative "
-        "binomial, this p-value is too large: with one degree of freedom, halve it."
+        _(
+            "The test assumes that the first distribution is a special case of the second. If"
+            " that case lies at an end of one parameter's range, as the Poisson does in the "
+            "negative binomial, this p-value is too large: with one degree of freedom, halve "
+            "it."
+        )
     ]

@@ -8,17 +8,20 @@ from helpers.fitting.checks.peak import Peak
 from helpers.fitting.checks.residuals import LARGEST, Groups, calibration, quantile_residuals
 from helpers.fitting.families import Family
 from helpers.inputs import Array
+from helpers.language import N_, _, sentences
 
-CALIBRATION = (
-    "Points with similar predictions are grouped. If the probabilities are right, each group's "
-    "observed share lies near the diagonal, and seldom beyond its bar of two standard errors."
+CALIBRATION = N_(
+    "Points with similar predictions are grouped. If the probabilities are right, "
+    "each group's observed share lies near the diagonal, and seldom beyond its bar of"
+    " two standard errors."
 )
-RESIDUALS = (
-    "A residual here is the standard Gaussian value with the same tail area as the observation has "
-    "under the model. If the model is right, they form a level band, 95% of it between the dotted "
-    "lines: a bend points to the wrong mean, and a funnel to the wrong spread."
+RESIDUALS = N_(
+    "A residual here is the standard Gaussian value with the same tail area as the "
+    "observation has under the model. If the model is right, they form a level band, "
+    "95% of it between the dotted lines: a bend points to the wrong mean, and a "
+    "funnel to the wrong spread."
 )
-QUANTILES = "Sorted, they should follow the diagonal, which heavier tails leave at the ends."
+QUANTILES = N_("Sorted, they should follow the diagonal, which heavier tails leave at the ends.")
 
 
 def draw(family: Family, peak: Peak, label: str) -> Figure:
@@ -26,41 +29,47 @@ def draw(family: Family, peak: Peak, label: str) -> Figure:
     if family.is_for_labels and "trials" not in peak.rows.given:
         groups = calibration(family, peak)
         panels = [_calibration_panel(groups), _group_panel(groups)]
-        notes = [CALIBRATION, "The second panel counts each gap in standard errors."]
-        notes += ["Every point enters once for each class."] * (peak.z.ndim == 2)
+        notes = [_(CALIBRATION), _("The second panel counts each gap in standard errors.")]
+        notes += [_("Every point enters once for each class.")] * (peak.z.ndim == 2)
     else:
         z, residuals = quantile_residuals(family, peak)
-        scatter = _residual_panel(_axis("linear prediction z", z), z, residuals, "Residuals")
+        scatter = _residual_panel(_axis(_("linear prediction z"), z), z, residuals, _("Residuals"))
         if family.is_for_labels:
             panels = [_calibration_panel(calibration(family, peak)), scatter]
-            notes = [CALIBRATION, RESIDUALS]
+            notes = [_(CALIBRATION), _(RESIDUALS)]
         else:
-            panels, notes = [scatter, _quantile_panel(residuals)], [RESIDUALS, QUANTILES]
+            panels, notes = [scatter, _quantile_panel(residuals)], [_(RESIDUALS), _(QUANTILES)]
         notes += _caveats(family, peak, residuals)
     return Figure(
         label,
         *panels,
-        title="Checking the fit",
-        caption=" ".join(notes),
-        alt=f"Two plots for judging the fit: {' and '.join(panel.title for panel in panels)}.",
+        title=_("Checking the fit"),
+        caption=sentences(*notes),
+        alt=_("Two plots for judging the fit: {first} and {second}.").format(
+            first=panels[0].title, second=panels[1].title
+        ),
     )
 
 
 def _caveats(family: Family, peak: Peak, residuals: Array) -> list[str]:
     frequency, notes = peak.rows.frequency, []
     if family.is_discrete:
-        notes.append("A count spans a range of tail areas, and is placed at random within it.")
+        notes.append(_("A count spans a range of tail areas, and is placed at random within it."))
     if len(residuals) != frequency.sum() or (frequency % 1).any():
-        notes.append(f"The residuals are those of a random sample of {len(residuals):,} points.")
+        notes.append(
+            _("The residuals are those of a random sample of {count:,} points.").format(
+                count=len(residuals)
+            )
+        )
     if np.abs(residuals).max() == LARGEST:
-        notes.append(f"Residuals beyond ±{LARGEST:g} are drawn there.")
+        notes.append(_("Residuals beyond ±{limit:g} are drawn there.").format(limit=LARGEST))
     return notes
 
 
 def _residual_panel(across: Axis, x: Array, residuals: Array, title: str) -> Panel:
     return Panel(
         across,
-        _residual_axis("residual", residuals),
+        _residual_axis(_("residual"), residuals),
         Rule(y=0),
         *(Rule(y=side * 1.96, line="dotted") for side in (-1, 1)),
         _points(x, residuals),
@@ -71,11 +80,11 @@ def _residual_panel(across: Axis, x: Array, residuals: Array, title: str) -> Pan
 def _quantile_panel(residuals: Array) -> Panel:
     expected = special.ndtri((np.arange(len(residuals)) + 0.5) / len(residuals))
     return Panel(
-        _residual_axis("Gaussian quantile", expected),
-        _residual_axis("sorted residual", residuals),
+        _residual_axis(_("Gaussian quantile"), expected),
+        _residual_axis(_("sorted residual"), residuals),
         Trail([-LARGEST, LARGEST], [-LARGEST, LARGEST], width=1),
         _points(expected, np.sort(residuals)),
-        title="Q-Q plot",
+        title=_("Q-Q plot"),
     )
 
 
@@ -84,12 +93,12 @@ def _calibration_panel(groups: Groups) -> Panel:
     low, high = (np.clip(predicted + side * error, 0, 1) for side in (-2, 2))
     seen = np.concatenate([low, high, observed])
     return Panel(
-        _axis("predicted probability", seen),
-        _axis("observed share", seen),
+        _axis(_("predicted probability"), seen),
+        _axis(_("observed share"), seen),
         Trail([0, 1], [0, 1], width=1),
         Segments((predicted, low), (predicted, high), colour=palette.GUIDE, width=1),
         _points(predicted, observed),
-        title="Calibration",
+        title=_("Calibration"),
     )
 
 
@@ -97,7 +106,7 @@ def _group_panel(groups: Groups) -> Panel:
     predicted, observed, error = groups
     gaps = (observed - predicted) / np.maximum(error, 1e-12)
     return _residual_panel(
-        _axis("predicted probability", predicted), predicted, gaps, "Residuals by group"
+        _axis(_("predicted probability"), predicted), predicted, gaps, _("Residuals by group")
     )
 
 

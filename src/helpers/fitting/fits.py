@@ -29,7 +29,8 @@ from helpers.fitting.numerics.objective import Objective
 from helpers.fitting.numerics.softmax_objective import SoftmaxObjective
 from helpers.fitting.results import ClassifierFit, Fit, LinearFit, class_note, unit_notes
 from helpers.inputs.columns import Array, Input
-from helpers.inputs.messages import counted, listed
+from helpers.inputs.messages import listed
+from helpers.language import _, ngettext
 from helpers.losses.classification import cross_entropy, softmax_cross_entropy
 from helpers.losses.regression import poisson_loss
 
@@ -85,15 +86,16 @@ def fit_linear(
 
     n, root = rows.frequency.sum(), covariance_root(hessian)
     sigma = float(residual / np.sqrt(n))
-    notes = [f"Noise scale sigma: {sigma:.6g}" + ("" if sigma else " (the fit is exact)")]
+    scale = _("Noise scale sigma: {sigma:.6g}").format(sigma=sigma)
+    notes = [scale if sigma else _("Noise scale sigma: 0 (the fit is exact)")]
     spare_rows = float(n - problem.d)
     if spare_rows <= 0 and ridge:
         # A penalised weight uses up less than one row.
         spare_rows += np.sum((coordinates.penalty @ root) ** 2)
-        notes.append("As n is at most d, standard errors use the effective number of weights.")
+        notes.append(_("As n is at most d, standard errors use the effective number of weights."))
     noise = residual / np.sqrt(spare_rows) if spare_rows > 1e-10 else np.nan
     if np.isnan(noise):
-        notes.append("No rows are left over from which to estimate the noise.")
+        notes.append(_("No rows are left over from which to estimate the noise."))
 
     sensitivities = predictor.sensitivities(coordinates, root)
     observed = target.values[:, 0] + target.origins[0]
@@ -110,7 +112,9 @@ def fit_linear(
         _family=Gaussian(sigma),
         _peak=GaussianPeak(rows, observed, coordinates.Z, observed - residuals, standardised, root),
         _sensitivities=sensitivities * (noise if np.isnan(noise) and not sigma else sigma),
-        _title=f"Linear regression on {counted(problem.n, 'point')}",
+        _title=ngettext(
+            "Linear regression on {n:,} point", "Linear regression on {n:,} points", problem.n
+        ).format(n=problem.n),
         _notes=notes + unit_notes(target.columns[0]),
     )
 
@@ -165,7 +169,9 @@ def fit_logistic(
         **_estimates(problem, minimum, successes),
         classes=classes,
         _family=Bernoulli(),
-        _title=f"Logistic regression on {counted(problem.n, 'point')}",
+        _title=ngettext(
+            "Logistic regression on {n:,} point", "Logistic regression on {n:,} points", problem.n
+        ).format(n=problem.n),
         _notes=notes,
     )
 
@@ -204,7 +210,9 @@ def fit_poisson(
     return Fit(
         **_estimates(problem, minimum, counts),
         _family=Poisson(),
-        _title=f"Poisson regression on {counted(problem.n, 'point')}",
+        _title=ngettext(
+            "Poisson regression on {n:,} point", "Poisson regression on {n:,} points", problem.n
+        ).format(n=problem.n),
         _notes=[],
     )
 
@@ -248,8 +256,10 @@ def fit_softmax(
         **_estimates(problem, minimum, labels),
         classes=classes,
         _family=Categorical(),
-        _title=f"Softmax regression on {counted(problem.n, 'point')}",
-        _notes=[f"The reference class is {listed(classes[:1])}."],
+        _title=ngettext(
+            "Softmax regression on {n:,} point", "Softmax regression on {n:,} points", problem.n
+        ).format(n=problem.n),
+        _notes=[_("The reference class is {label}.").format(label=listed(classes[:1]))],
     )
 
 

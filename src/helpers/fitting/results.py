@@ -19,14 +19,15 @@ from helpers.fitting.table import ShownAsTable, TextTable
 from helpers.inputs.columns import DATES, DURATIONS, ZONED_DATES, Array, Column, Input
 from helpers.inputs.frames import check_same_index
 from helpers.inputs.messages import listed
+from helpers.language import N_, _
 
 if TYPE_CHECKING:
     from helpers.figures import Figure
 
 UNITS = {
-    DURATIONS: "seconds",
-    DATES: "seconds since 1970-01-01",
-    ZONED_DATES: "seconds since 1970-01-01 UTC",
+    DURATIONS: N_("{column} is in seconds."),
+    DATES: N_("{column} is in seconds since 1970-01-01."),
+    ZONED_DATES: N_("{column} is in seconds since 1970-01-01 UTC."),
 }
 
 
@@ -164,21 +165,27 @@ class Fit(ShownAsTable):
             )
 
     def _table(self) -> TextTable:
-        notes = [f"Log-likelihood: {self.log_likelihood:.6g}", *self._notes]
+        notes = [_("Log-likelihood: {value:.6g}").format(value=self.log_likelihood), *self._notes]
         notes += self._peak.rows.notes()
         notes += [note for column in self._predictor.columns for note in unit_notes(column)]
         notes += [
-            f"The baseline for {feature.column.name} is {listed(feature.levels[:1])}."
+            _("The baseline for {column} is {level}.").format(
+                column=feature.column.name, level=listed(feature.levels[:1])
+            )
             for feature in self._predictor.features
             if feature.has_baseline
         ]
         if self.ridge:
             notes.append(
-                f"With ridge={self.ridge:g}, standard errors come from the penalised Hessian."
+                _("With ridge={ridge:g}, standard errors come from the penalised Hessian.").format(
+                    ridge=self.ridge
+                )
             )
-        rows = [["", "weight", "standard error"]]
+        rows = [["", _("weight"), _("standard error")]]
         for name, weight, error in self._estimates():
-            rows.append([name, f"{weight:.6g}", "unknown" if np.isnan(error) else f"{error:.6g}"])
+            rows.append(
+                [name, f"{weight:.6g}", _("unknown") if np.isnan(error) else f"{error:.6g}"]
+            )
         return TextTable(self._title, rows, notes)
 
     def _estimates(self) -> list[tuple[str, float, float]]:
@@ -224,9 +231,11 @@ class ClassifierFit(Fit):
 
 def class_note(classes: NDArray[Any]) -> str:
     """Which of two labels counts as 1."""
-    return f"The positive class is {listed(classes[1:])}; the other is {listed(classes[:1])}."
+    return _("The positive class is {positive}; the other is {other}.").format(
+        positive=listed(classes[1:]), other=listed(classes[:1])
+    )
 
 
 def unit_notes(column: Column) -> list[str]:
     """A note on the unit of a column of times, and none for a column of numbers."""
-    return [f"{column.name} is in {UNITS[column.kind]}."] if column.kind in UNITS else []
+    return [_(UNITS[column.kind]).format(column=column.name)] if column.kind in UNITS else []

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from html import escape
 from textwrap import wrap
 
+from helpers.display import columns_taken
+
 LINE_WIDTH = 72
 
 
@@ -17,11 +19,8 @@ class TextTable:
 
     def __repr__(self) -> str:
         rows = [[printable(cell) for cell in row] for row in self.rows]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        body = [
-            "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
-            for name, *cells in rows
-        ]
+        widths = [max(map(columns_taken, column)) for column in zip(*rows, strict=True)]
+        body = [_line(row, widths) for row in rows]
         notes = [line for note in self.notes for line in wrap(printable(note), LINE_WIDTH)]
         return "\n".join([*wrap(printable(self.title), LINE_WIDTH), *body, *notes])
 
@@ -54,6 +53,12 @@ class ShownAsTable:
 
     def _repr_html_(self) -> str:
         return self._table()._repr_html_()
+
+
+def _line(row: list[str], widths: list[int]) -> str:
+    """The first cell is set to the left, and the others to the right."""
+    gaps = [" " * (width - columns_taken(cell)) for cell, width in zip(row, widths, strict=True)]
+    return "  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip()
 
 
 def printable(text: str) -> str:

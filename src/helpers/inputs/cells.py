@@ -7,7 +7,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from helpers.inputs import spelling
-from helpers.inputs.messages import listed
+from helpers.inputs.messages import listed_in_a_note
+from helpers.language import _
 
 TO_ASCII = str.maketrans("−－．，％\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}", "--.,%  ")
 # For each decimal mark, a number that may have the other mark or a space between its thousands.
@@ -59,7 +60,11 @@ def read_cells(
             columns[name] = _as_dates(cells, notation.day_first)
     table = pd.DataFrame({name: columns[name].reindex(text.index) for name in text.columns})
     shares = [name for name in shares if numbers[name]]
-    return table, [f"Read the percentages in {listed(shares)} as fractions."] if shares else []
+    return table, [
+        _("Read the percentages in {columns} as fractions.").format(
+            columns=listed_in_a_note(shares)
+        )
+    ] if shares else []
 
 
 def _filled(cells: pd.Series) -> pd.Series:

@@ -8,14 +8,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from helpers.language import N_
+
 Array = NDArray[np.floating[Any]]
 Input = Any  # a number, a list, an array, or any library's series or data frame
 
-NUMBERS = "numbers"
-CATEGORIES = "categories"
-DURATIONS = "durations"
-DATES = "dates"
-ZONED_DATES = "dates with a time zone"
+NUMBERS = N_("numbers")
+CATEGORIES = N_("categories")
+DURATIONS = N_("durations")
+DATES = N_("dates")
+ZONED_DATES = N_("dates with a time zone")
 EPSILON = float(np.finfo(float).eps)
 
 

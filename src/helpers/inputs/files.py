@@ -14,6 +14,7 @@ from helpers.inputs.cells import Notation, read_cells
 from helpers.inputs.grid import Rows, read_grid
 from helpers.inputs.messages import counted, listed
 from helpers.inputs.spelling import is_number
+from helpers.language import ngettext
 
 MOST_NOTES = 10
 MOST_SUMMARIES = 20
@@ -66,7 +67,9 @@ def load_table(
     table, changes = read_cells(text, labels, Notation(grid.separator, decimal, day_first))
     _check_no_summaries(table)
     if len(left_out) > MOST_NOTES:
-        left_out[MOST_NOTES:] = [f"Left out {counted(len(left_out) - MOST_NOTES, 'more row')}."]
+        count = len(left_out) - MOST_NOTES
+        more = ngettext("Left out {count:,} more row.", "Left out {count:,} more rows.", count)
+        left_out[MOST_NOTES:] = [more.format(count=count)]
     for note in grid.notes + left_out + changes:
         logging.getLogger(__name__).warning("%s: %s", path.name, note)
     return table

@@ -15,8 +15,9 @@ from unicodedata import normalize
 import charset_normalizer
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from helpers.inputs.messages import listed
+from helpers.inputs.messages import listed, listed_in_a_note
 from helpers.inputs.spelling import is_number
+from helpers.language import _
 
 Rows = dict[int, list[str]]  # those that hold anything, by their number in a spreadsheet
 
@@ -84,7 +85,11 @@ def _decode(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     sample = best.encoding.startswith("cp") and re.search(r"\w{0,20}[^\0-\x7f]\w{0,20}", text)
     if not sample:
         return text, []
-    return text, [f"Read it as {best.encoding}. If {sample[0]!r} is misspelt, give its encoding."]
+    return text, [
+        _("Read it as {encoding}. If {word!r} is misspelt, give its encoding.").format(
+            encoding=best.encoding, word=sample[0]
+        )
+    ]
 
 
 def _read_text(text: str, notes: list[str], spaces: bool) -> Grid:
@@ -94,7 +99,7 @@ def _read_text(text: str, notes: list[str], spaces: bool) -> Grid:
     if declared := SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     elif spaces and _is_spaced(text[:50_000]):
-        separator, notes = " ", [*notes, "Took spaces to separate the columns."]
+        separator, notes = " ", [*notes, _("Took spaces to separate the columns.")]
     else:
         # csv.Sniffer gives up on a table with a title, or with one short row.
         separator = max(SEPARATORS, key=lambda each: _agreement(text[:50_000], each))
@@ -162,7 +167,15 @@ def _read_workbook(content: bytes, name: str | None, most_bytes: int) -> Grid:
             "you mean in a file of its own or, to load_table, name it with sheet=."
         )
     if len(filled) > 1:
-        return Grid(sheets[tables[0]], "", [f"Read the sheet {tables[0]!r}, of {listed(filled)}."])
+        return Grid(
+            sheets[tables[0]],
+            "",
+            [
+                _("Read the sheet {sheet!r}, of {sheets}.").format(
+                    sheet=tables[0], sheets=listed_in_a_note(filled)
+                )
+            ],
+        )
     return Grid(sheets[filled[0]] if filled else {}, "", [])
 
 

@@ -7,6 +7,7 @@ from unicodedata import normalize
 
 from helpers.inputs import spelling
 from helpers.inputs.grid import Rows
+from helpers.language import _
 
 LAST_HEADER = 30  # counting only rows that hold anything
 SAMPLE = 20
@@ -39,7 +40,7 @@ def quoted(cells: list[str], most: int = 3) -> str:
 
 def left_out(number: int, row: list[str]) -> str:
     """The note on a row that is not data."""
-    return f"Left out row {number}: {quoted(row)}."
+    return _("Left out row {number}: {cells}.").format(number=number, cells=quoted(row))
 
 
 def below_header(rows: Rows, header: int) -> tuple[Rows, list[str]]:
@@ -55,7 +56,7 @@ def summary_rows(labels: dict[int, str]) -> list[int]:
     """Which of these successive rows have the labels of summaries, such as Average and SD."""
     words = {number: plain(re.sub(r"\(.*\)", "", label)) for number, label in labels.items()}
     found, known = [], SUMMARIES | PERHAPS_SUMMARIES
-    for _, group in groupby(words, lambda number: words[number] in known):
+    for _is_known, group in groupby(words, lambda number: words[number] in known):
         run = list(group)
         said = {words[number] for number in run}
         if said & SUMMARIES:

@@ -26,6 +26,7 @@ from helpers.figures import (
 from helpers.figures.expressions.data import Where
 from helpers.figures.marks.mark import Mark
 from helpers.formulas import stabilise, symbol_text
+from helpers.language import _
 from helpers.own_loss.proof.analysis import Analysis
 from helpers.own_loss.proof.domain import Domain
 from helpers.own_loss.proof.numerics import settings
@@ -69,13 +70,18 @@ def draw(analysis: Analysis, label: str) -> Figure:
         label,
         _density_panel(formula, controls, numbers, start, y_window),
         _loss_panel(loss, shading, controls[variable], numbers, start, chord),
-        Readout("likelihood", sp.exp(-loss), scientific=True),
-        Readout("loss", loss),
-        title=f"The {_noun(problem)} and its loss",
+        Readout(_("likelihood"), sp.exp(-loss), scientific=True),
+        Readout(_("loss"), loss),
+        title=_("The {noun} and its loss").format(noun=_noun(problem)),
         caption=_caption(problem, chord),
-        action=f"Drag the point on the loss to change ${latex(problem.variable)}$.",
-        alt=f"A {_noun(problem)} beside its loss, "
-        + ("which rises above a chord." if chord else "shaded by the sign of its curvature."),
+        action=_("Drag the point on the loss to change ${variable}$.").format(
+            variable=latex(problem.variable)
+        ),
+        alt=(
+            _("A {noun} beside its loss, which rises above a chord.")
+            if chord
+            else _("A {noun} beside its loss, shaded by the sign of its curvature.")
+        ).format(noun=_noun(problem)),
     )
 
 
@@ -163,11 +169,13 @@ def _density_panel(
     top = observed, density(observed)
     return Panel(
         axis,
-        Axis("probability" if problem.support.discrete else "density", 0, _top(peak, problem)),
+        Axis(
+            _("probability") if problem.support.discrete else _("density"), 0, _top(peak, problem)
+        ),
         *marks,
         Segments((observed, 0), top, colour=palette.DATA, width=1),
-        Points(*top, size=5, label=f"observed {_name(y)}"),
-        title=f"The {_noun(problem)} of {_name(y)}",
+        Points(*top, size=5, label=_("observed {name}").format(name=_name(y))),
+        title=_("The {noun} of {name}").format(noun=_noun(problem), name=_name(y)),
     )
 
 
@@ -199,14 +207,16 @@ def _loss_panel(
     marks = [*_bands(*shading, slider, floor, noise), Curve(loss, over=slider, colour=palette.LOSS)]
     if chord:
         left, right = ((end, loss_at(end)) for end in (chord.left, chord.right))
-        marks.append(Segments(left, right, colour=palette.DATA, line="dashed", label="chord"))
+        marks.append(Segments(left, right, colour=palette.DATA, line="dashed", label=_("chord")))
         marks += [Points(*end, size=4) for end in (left, right)]
     return Panel(
         slider,
-        Axis("loss ℓ", floor, most + spread / 4),
+        Axis(_("loss ℓ"), floor, most + spread / 4),
         *marks,
         Handle(slider, loss),
-        title=f"Minus the log of its height at {_name(numbers.problem.observed)}",
+        title=_("Minus the log of its height at {name}").format(
+            name=_name(numbers.problem.observed)
+        ),
     )
 
 
@@ -222,26 +232,28 @@ def _bands(
     up, down = sp.Gt(bend, noise, evaluate=False), sp.Lt(bend, -noise, evaluate=False)
     common: dict[str, Any] = {"low": floor, "high": loss, "over": slider}
     return [
-        Band(**common, where=up, colour=palette.CURVES_UP, label="curves up"),
-        Band(**common, where=down, colour=palette.CURVES_DOWN, hatched=True, label="curves down"),
+        Band(**common, where=up, colour=palette.CURVES_UP, label=_("curves up")),
+        Band(
+            **common, where=down, colour=palette.CURVES_DOWN, hatched=True, label=_("curves down")
+        ),
     ]
 
 
 def _caption(problem: DensityProblem, chord: Chord | None) -> str:
     ending = (
-        "At the opening setting the loss rises above the dashed chord, as no convex loss can."
+        _("At the opening setting the loss rises above the dashed chord, as no convex loss can.")
         if chord
-        else "The picture shows one setting at a time, so it cannot prove convexity."
+        else _("The picture shows one setting at a time, so it cannot prove convexity.")
     )
-    return (
-        f"The higher the {_noun(problem)} at the observed ${latex(problem.observed)}$, the lower"
-        " the loss. Plain shading marks where the loss curves up, and hatching where it curves"
-        f" down. {ending}"
-    )
+    return _(
+        "The higher the {noun} at the observed ${observed}$, the lower the loss. Plain "
+        "shading marks where the loss curves up, and hatching where it curves down. "
+        "{ending}"
+    ).format(noun=_noun(problem), observed=latex(problem.observed), ending=ending)
 
 
 def _noun(problem: DensityProblem) -> str:
-    return "mass function" if problem.support.discrete else "density"
+    return _("mass function") if problem.support.discrete else _("density")
 
 
 def _name(symbol: sp.Symbol) -> str:

@@ -12,19 +12,20 @@ from IPython.display import display
 from helpers.figures import Figure
 from helpers.fitting.design.problem import read_problem
 from helpers.inputs import Input
+from helpers.language import N_, _, listed, sentences
 from helpers.own_loss.figure import draw
 from helpers.own_loss.fit.point_loss import PointLoss
 from helpers.own_loss.fit.regression import DensityFit, check_fittable, fit_density
 from helpers.own_loss.proof.analysis import Analysis, analyse
 from helpers.own_loss.proof.pieces import switches
 from helpers.own_loss.proof.problem import Setting, pose
-from helpers.own_loss.proof.typeset import latex, membership, series, with_decimals
+from helpers.own_loss.proof.typeset import latex, membership, with_decimals
 
 STEPS_PER_SECOND = 750_000
 HEADLINES = {
-    "proved": "Proved: the loss is convex in {}.",
-    "refuted": "Refuted: the loss is not convex in {}.",
-    "undecided": "Undecided: the loss may or may not be convex in {}.",
+    "proved": N_("Proved: the loss is convex in {variable}."),
+    "refuted": N_("Refuted: the loss is not convex in {variable}."),
+    "undecided": N_("Undecided: the loss may or may not be convex in {variable}."),
 }
 
 
@@ -149,25 +150,31 @@ class DerivedLoss:
             rf"\frac{{\partial^2 \ell}}{{\partial {{{variable}}}^2}}": analysis.curvature,
         }
         lines = r" \\[0.4em] ".join(f"{left} &= {latex(right)}" for left, right in rows.items())
-        ranges = series([f"${membership(*item)}$" for item in problem.domains.items()])
+        ranges = listed([f"${membership(*item)}$" for item in problem.domains.items()])
         kinked = any(kink.has(problem.variable) for kink in switches(analysis.loss))
-        caveat = ", and the derivatives hold away from the kinks" if kinked else ""
-        headline = HEADLINES[self.verdict.status].format(f"${variable}$")
+        here = _("Here {ranges}.")
+        if kinked:
+            here = _("Here {ranges}, and the derivatives hold away from the kinks.")
+        headline = _(HEADLINES[self.verdict.status]).format(variable=f"${variable}$")
         return (
             f"$$\n\\begin{{aligned}} {lines} \\end{{aligned}}\n$$\n\n"
-            f"Here {ranges}{caveat}. {self.normalisation.reason}\n\n"
+            f"{sentences(here.format(ranges=ranges), self.normalisation.reason)}\n\n"
             f"**{headline}** {self.verdict.reason}"
         )
 
     def __repr__(self) -> str:
-        formulas = f"loss: {self.loss}\ngradient: {self.gradient}\ncurvature: {self.curvature}"
-        return "\n".join([formulas, *self.markdown().split("\n\n")[1:]])
+        formulas = (
+            _("loss: {loss}").format(loss=self.loss),
+            _("gradient: {gradient}").format(gradient=self.gradient),
+            _("curvature: {curvature}").format(curvature=self.curvature),
+        )
+        return "\n".join([*formulas, *self.markdown().split("\n\n")[1:]])
 
     def _ipython_display_(self) -> None:
         display({"text/markdown": self.markdown(), "text/plain": repr(self)}, raw=True)
         try:
             figure = self.figure
         except ValueError as error:
-            display({"text/plain": f"There is no figure. {error}"}, raw=True)
+            display({"text/plain": _("There is no figure. {error}").format(error=error)}, raw=True)
         else:
             display(figure)

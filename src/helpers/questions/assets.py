@@ -1,7 +1,6 @@
 """The JavaScript of the questions, for a page and for Python's own use, and their styles."""
 
 import os
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from py_mini_racer import MiniRacer
 from helpers.bundling import bundle
 from helpers.formulas import FUNCTIONS, spellings
 from helpers.javascript import context_with
+from helpers.language import per_language
 
 _RUNTIME = Path(__file__).parent / "runtime"
 # What NumPy, SciPy and TeX call some of the vocabulary.
@@ -37,7 +37,7 @@ def as_the_site_does(action: str, text: str, question: dict[str, Any]) -> dict[s
     return _engine(os.getpid()).call(action, text, question)
 
 
-@cache
+@per_language
 def _engine(_process: int) -> MiniRacer:
     return context_with(_with_vocabulary("judge.js"))
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from IPython.display import Markdown
 
+from helpers.language import _
 from helpers.questions.question import Feedback, Question
 
 VERSION = 1
@@ -52,7 +53,8 @@ class Exercise:
 
     def solution(self) -> Markdown:
         """The worked solution."""
-        return Markdown(self._parts.get("solution", f"Exercise {self.number} has no solution."))
+        absent = _("Exercise {number} has no solution.").format(number=self.number)
+        return Markdown(self._parts.get("solution", absent))
 
     @cached_property
     def _question(self) -> Question:

@@ -8,12 +8,13 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from helpers.formulas import BY_NAME, OutOfSteps, spellings, step_limit, symbol_text
+from helpers.language import N_, _
 from helpers.questions.points import Assignment, Target, Values, spread_over
-from helpers.questions.question import CORRECT, UNANSWERED, Feedback, is_blank, not_marked
+from helpers.questions.question import Feedback, correct, is_blank, not_marked, unanswered
 from helpers.questions.typed import TypedQuestion
 
 MOST_STEPS = 6_000_000
-NOT_A_FORMULA = 'Write one formula, in sympy or as a text such as "log(1 + x^2) / 2".'
+NOT_A_FORMULA = N_('Write one formula, in sympy or as a text such as "log(1 + x^2) / 2".')
 CONSTANTS = {"#e": sp.E, "#pi": sp.pi, "#True": sp.true}
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -69,14 +70,14 @@ class FormulaQuestion(TypedQuestion):
         )
         for point, value in zip(self._points, self._right.values, strict=True):
             if value is None:
-                raise ValueError(f"The answer of {name} has no real value{_at(point)}.")
+                raise ValueError(f"The answer of {name} has no real value at {_at(point)}.")
         self._scale = float(f"{float(self._right.scale):.3g}")
         self._require_a_fair_check()
 
     def check(self, attempt: object) -> Feedback:
         """Say whether a sympy expression or a text is right; if not, where it goes wrong."""
         if is_blank(attempt):
-            return UNANSWERED
+            return unanswered()
         try:
             with step_limit(MOST_STEPS):
                 formula, doubt = self._read(attempt)
@@ -84,21 +85,28 @@ class FormulaQuestion(TypedQuestion):
         except ValueError as error:
             return not_marked(str(error))
         except (OutOfSteps, RecursionError):
-            return not_marked("Your formula is too long, or its numbers too large, to check.")
+            return not_marked(_("Your formula is too long, or its numbers too large, to check."))
         if doubt and feedback and "usual" in doubt:
-            return Feedback(True, f"Correct, read as {doubt['usual']}.")
+            return Feedback(True, _("Correct, read as {usual}.").format(usual=doubt["usual"]))
         return not_marked(doubt["problem"]) if doubt else feedback
 
     def _compare(self, formula: sp.Expr) -> Feedback:
         if not (difference := self._right.difference(formula)):
-            return CORRECT
+            return correct()
         point, value = difference
         if value is None:
-            return not_marked(f"Your formula has no finite real value{_at(point)}.")
+            return not_marked(
+                _("Your formula has no finite real value at {where}.").format(where=_at(point))
+            )
         if self.why and self._mistaken.has_values and not self._mistaken.difference(formula):
-            return Feedback(False, f"Not yet. {self.why}")
+            return Feedback(False, _("Not yet. {why}").format(why=self.why))
         shown = f"{float(value):.6g}"
-        return Feedback(False, f"Not yet: your formula gives {shown}{_at(point)}, which is wrong.")
+        return Feedback(
+            False,
+            _("Not yet: your formula gives {shown} at {where}, which is wrong.").format(
+                shown=shown, where=_at(point)
+            ),
+        )
 
     def _read(self, attempt: object) -> tuple[sp.Expr, dict[str, Any] | None]:
         """The attempt in this question's own symbols, and its `Reading` if that is in doubt."""
@@ -110,11 +118,11 @@ class FormulaQuestion(TypedQuestion):
                 raise ValueError(reading["problem"])
             return _in_sympy(trees[0]), reading if len(trees) > 1 else None
         except (TypeError, ArithmeticError, sp.SympifyError):
-            raise ValueError(NOT_A_FORMULA) from None
+            raise ValueError(_(NOT_A_FORMULA)) from None
 
     def _renamed(self, formula: object) -> sp.Expr:
         if not isinstance(formula, sp.Expr) or formula.is_Matrix:
-            raise ValueError(NOT_A_FORMULA)
+            raise ValueError(_(NOT_A_FORMULA))
         names = {
             symbol: self._spellings.get(spellings(str(symbol))[0], str(symbol))
             for symbol in formula.free_symbols
@@ -122,7 +130,11 @@ class FormulaQuestion(TypedQuestion):
         unknown = set(names.values()) - set(self._symbols)
         if unknown := unknown | {call.name for call in formula.atoms(AppliedUndef)}:
             allowed, refused = ", ".join(self._symbols), ", ".join(sorted(unknown))
-            raise ValueError(f"The formula may use {allowed}, but not {refused}.")
+            raise ValueError(
+                _("The formula may use {allowed}, but not {refused}.").format(
+                    allowed=allowed, refused=refused
+                )
+            )
         return formula.xreplace({symbol: sp.Symbol(name) for symbol, name in names.items()})
 
     def for_script(self) -> dict[str, Any]:
@@ -137,12 +149,19 @@ class FormulaQuestion(TypedQuestion):
         }
 
     def _stub(self) -> tuple[str, str]:
-        return "answer", 'answer = "..."  # a formula in quotes, such as "log(1 + x^2) / 2"'
+        advice = _('a formula in quotes, such as "log(1 + x^2) / 2"')
+        return "answer", f'answer = "..."  # {advice}'
 
     def _task(self) -> str:
-        keys = [f"{name} for {shown}" for name, shown in self._symbols.items() if name != shown]
-        how = f"; type {', '.join(keys)}" if keys else ""
-        return f"{self.prompt} (in terms of {', '.join(self._symbols.values())}{how})"
+        key = _("{name} for {symbol}")
+        keys = [
+            key.format(name=k, symbol=shown) for k, shown in self._symbols.items() if k != shown
+        ]
+        task = _("{prompt} (in terms of {symbols})")
+        if keys:
+            task = _("{prompt} (in terms of {symbols}; type {keys})")
+        symbols = ", ".join(self._symbols.values())
+        return task.format(prompt=self.prompt, symbols=symbols, keys=", ".join(keys))
 
     def _call(self) -> str:
         return f'{self.name}.check("your formula")'
@@ -161,7 +180,7 @@ def _in_sympy(tree: list[Any]) -> sp.Expr:
     if parts:
         operands = [_in_sympy(part) for part in parts]
         if name == "polygamma" and operands[0].is_number and operands[0] > 99:
-            raise ValueError("That order of polygamma is too large to check.")
+            raise ValueError(_("That order of polygamma is too large to check."))
         return OPERATIONS[name](*operands)
     if name[0] in "0123456789.":
         return sp.Integer(name) if name.isdigit() else sp.Float(name)
@@ -173,4 +192,4 @@ def _short(value: sp.Rational) -> float:
 
 
 def _at(point: Assignment) -> str:
-    return " at " + ", ".join(f"{name} = {float(value):.12g}" for name, value in point.items())
+    return ", ".join(f"{name} = {float(value):.12g}" for name, value in point.items())

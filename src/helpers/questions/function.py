@@ -3,17 +3,42 @@
 import copy
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from helpers.questions.question import CORRECT, UNANSWERED, Feedback, Question, is_blank, not_marked
+from helpers.language import N_, _, sentences
+from helpers.questions.question import Feedback, Question, correct, is_blank, not_marked, unanswered
 from helpers.questions.variety import Arguments, Variety, varied
 
 AGREEMENT = 1e-6
-STUB = "returns ..."
-WRONG = "which is wrong"
-UNDEFINED = "Check its spelling, or run the cell that defines or imports it."
+RAISES = N_("Given ({given}), your function raises {found}.")
+CHANGES = N_("Given ({given}), your function changes argument {found}; work on a copy.")
+NOTHING = N_("Given ({given}), your function returns None; it may lack a `return`.")
+COUNT = N_("Given ({given}), your function returns {found}, where {wanted} values are wanted.")
+NO_NUMBER = N_(
+    "Given ({given}), your function returns {found}, which is not a number or an array of numbers."
+)
+SHAPE = N_("Given ({given}), your function returns shape {found}, where {wanted} is wanted.")
+WRONG = N_("Given ({given}), your function returns {found}, which is wrong.")
+UNDEFINED = N_(
+    "Your function raises {found}. Check its spelling, or run the cell that defines or imports it."
+)
+
+
+class Fault(NamedTuple):
+    """What goes wrong in one call: one of the messages above, and its fields."""
+
+    message: str
+    found: object = ""
+    wanted: object = ""
+
+    def told(self, arguments: Arguments) -> str:
+        given = ", ".join(map(_show, arguments))
+        return _(self.message).format(given=given, found=self.found, wanted=self.wanted)
+
+
+STUB = Fault("")  # it still returns the three dots
 
 
 class FunctionQuestion(Question):
@@ -61,19 +86,19 @@ class FunctionQuestion(Question):
     def check(self, attempt: object) -> Feedback:
         """Say whether a function is right; if not, on which input it goes wrong."""
         if is_blank(attempt):
-            return UNANSWERED
+            return unanswered()
         if not callable(attempt):
-            return not_marked("Pass the function itself, with no brackets after its name.")
+            return not_marked(_("Pass the function itself, with no brackets after its name."))
         for arguments, expected in zip(self._inputs, self._expected, strict=True):
             if fault := self._try(attempt, arguments, expected):
                 if fault == STUB:
-                    return UNANSWERED
-                if fault.startswith("raises NameError"):  # as when a notebook has been reopened
-                    return not_marked(f"Your function {fault}. {UNDEFINED}")
-                given = ", ".join(map(_show, arguments))
-                why = f" {self.why}" if self.why and self._is_the_mistake(attempt) else ""
-                return Feedback(False, f"Not yet. Given ({given}), your function {fault}.{why}")
-        return CORRECT
+                    return unanswered()
+                if fault.message == UNDEFINED:  # as when a notebook has been reopened
+                    return not_marked(fault.told(arguments))
+                why = self.why if self.why and self._is_the_mistake(attempt) else ""
+                why = sentences(fault.told(arguments), why)
+                return Feedback(False, _("Not yet. {why}").format(why=why))
+        return correct()
 
     def _is_the_mistake(self, attempt: Callable[..., Any]) -> bool:
         """Whether on every input it fails as the mistake does, or returns what that returns."""
@@ -81,7 +106,7 @@ class FunctionQuestion(Question):
             fault = self._try(self.mistake, arguments, expected)
             if self._try(attempt, arguments, expected) == fault:
                 continue
-            if not fault.endswith(WRONG):
+            if not fault or fault.message != WRONG:
                 return False
             with np.errstate(all="ignore"):
                 mistaken = self.mistake(*copy.deepcopy(arguments))
@@ -89,39 +114,42 @@ class FunctionQuestion(Question):
                 return False
         return True
 
-    def _try(self, attempt: Callable[..., Any], arguments: Arguments, expected: Any) -> str:
-        """What goes wrong in one call, or an empty text."""
+    def _try(
+        self, attempt: Callable[..., Any], arguments: Arguments, expected: Any
+    ) -> Fault | None:
         copies = copy.deepcopy(arguments)
         try:
             # An overflow is judged by the result that it leads to, which the feedback shows.
             with np.errstate(all="ignore"):
                 result = attempt(*copies)
         except Exception as error:
-            return f"raises {type(error).__name__}: {str(error).rstrip('.')}"
+            name = type(error).__name__
+            found = f"{name}: {str(error).rstrip('.')}"
+            return Fault(UNDEFINED if name == "NameError" else RAISES, found)
         for position, (before, after) in enumerate(zip(arguments, copies, strict=True), start=1):
             if _changed(before, after):
-                return f"changes argument {position}; work on a copy"
+                return Fault(CHANGES, position)
         return self._compare(result, expected)
 
-    def _compare(self, result: Any, expected: Any) -> str:
+    def _compare(self, result: Any, expected: Any) -> Fault | None:
         if result is ...:
             return STUB
         if result is None:
-            return "returns None; it may lack a `return`"
+            return Fault(NOTHING)
         if isinstance(expected, tuple):
             if not np.iterable(result) or len(parts := list(result)) != len(expected):
-                return f"returns {_show(result)}, where {len(expected)} values are wanted"
-            return next(filter(None, map(self._compare, parts, expected)), "")
+                return Fault(COUNT, _show(result), len(expected))
+            return next(filter(None, map(self._compare, parts, expected)), None)
         try:
             numbers = np.asarray(result, dtype=complex)
         except (TypeError, ValueError, OverflowError):
-            return f"returns {_show(result)}, which is not a number or an array of numbers"
+            return Fault(NO_NUMBER, _show(result))
         if numbers.shape != np.shape(expected):
-            return f"returns shape {numbers.shape}, where {np.shape(expected)} is wanted"
+            return Fault(SHAPE, numbers.shape, np.shape(expected))
         wanted = np.asarray(expected, dtype=complex)
         if not np.allclose(numbers, wanted, rtol=AGREEMENT, atol=self.tolerance):
-            return f"returns {_show(result)}, {WRONG}"
-        return ""
+            return Fault(WRONG, _show(result))
+        return None
 
     def _task(self) -> str:
         return self.prompt

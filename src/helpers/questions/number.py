@@ -7,7 +7,8 @@ from typing import Any, SupportsFloat
 
 import numpy as np
 
-from helpers.questions.question import UNANSWERED, Feedback, is_blank, not_marked
+from helpers.language import N_, _
+from helpers.questions.question import Feedback, is_blank, not_marked, unanswered
 from helpers.questions.typed import TypedQuestion
 
 # Zero has no significant figures, but a computed zero is seldom exact.
@@ -58,10 +59,10 @@ class NumberQuestion(TypedQuestion):
         if tolerance is None:
             self.tolerance = _three_figures(self.answer)
             self._mistake_tolerance = _three_figures(self.mistake)
-            self._precision = "to three significant figures"
+            self._precision = N_("to three significant figures")
         elif 0 <= tolerance < math.inf:
             self.tolerance = self._mistake_tolerance = float(tolerance)
-            self._precision = f"to within {tolerance:g}" if tolerance else "exactly"
+            self._precision = N_("to within {tolerance:g}") if tolerance else N_("exactly")
         else:
             raise ValueError(f"The tolerance of {name} must be finite and not negative.")
         self._require_a_fair_check()
@@ -69,17 +70,17 @@ class NumberQuestion(TypedQuestion):
     def check(self, attempt: object) -> Feedback:
         """Say whether a number, or a text such as "1/4", is within the tolerance."""
         if is_blank(attempt):
-            return UNANSWERED
+            return unanswered()
         if isinstance(attempt, str):
             return self._judge(attempt)
         if isinstance(attempt, tuple) and len(attempt) > 1:
-            return not_marked('Write one number. If it has a comma, put it in quotes: "1,234".')
+            return not_marked(_('Write one number. If it has a comma, put it in quotes: "1,234".'))
         try:
             number = complex(np.asarray(attempt).item())
         except (TypeError, ValueError, ArithmeticError):
             number = math.nan
         if number.imag or not math.isfinite(number.real):
-            return not_marked('Write one number, such as 0.25, or a text, such as "ln(7/16)".')
+            return not_marked(_('Write one number, such as 0.25, or a text, such as "ln(7/16)".'))
         return self._judge(repr(number.real))
 
     def for_script(self) -> dict[str, Any]:
@@ -93,8 +94,14 @@ class NumberQuestion(TypedQuestion):
     def _task(self) -> str:
         names = "|".join(map(re.escape, _ways_to_write(self.unit)))
         is_told = not self.unit or re.search(rf"\b(in|of|The) ({names})(?!\w)", self.prompt)
-        unit = self.unit if self.unit.startswith("per ") else f"in {self.unit}"
-        return f"{self.prompt} ({'' if is_told else f'{unit}, '}{self._precision})"
+        if is_told:
+            task = _("{prompt} ({precision})")
+        elif self.unit.startswith("per "):
+            task = _("{prompt} ({unit}, {precision})")
+        else:
+            task = _("{prompt} (in {unit}, {precision})")
+        precision = _(self._precision).format(tolerance=self.tolerance)
+        return task.format(prompt=self.prompt, unit=self.unit, precision=precision)
 
     def _call(self) -> str:
         return f"{self.name}.check(your_number)"

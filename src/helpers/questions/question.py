@@ -7,9 +7,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from helpers.display import Displayed
+from helpers.language import N_, _, filled
 
-# The notebooks' edition turns this into links.
-IN_THE_NOTEBOOK = '<p class="answer-note">This chapter’s notebook can check your answer.</p>'
+HOW_TO_CHECK = N_("{task}. Check your answer with {call}.")
+
+
+def in_the_notebook() -> str:
+    """The notebooks' edition turns this into links."""
+    note = _("This chapter’s notebook can check your answer.")
+    return f'<p class="answer-note">{html.escape(note)}</p>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,8 +45,12 @@ def not_marked(message: str) -> Feedback:
     return Feedback(False, message, marked=False)
 
 
-CORRECT = Feedback(True, "Correct.")
-UNANSWERED = not_marked("You have not answered yet.")
+def correct() -> Feedback:
+    return Feedback(True, _("Correct."))
+
+
+def unanswered() -> Feedback:
+    return not_marked(_("You have not answered yet."))
 
 
 def is_blank(attempt: object) -> bool:
@@ -71,7 +81,7 @@ class Question(Displayed):
             if re.search(r"\$.+\$", text):
                 raise ValueError(f"The {part} of {name} is plain text: write σ², and not TeX.")
         self.name, self.why = name, why
-        self.prompt = prompt.rstrip(".")
+        self.prompt = prompt.rstrip(".。")
 
     @abstractmethod
     def check(self, attempt: Any) -> Feedback:
@@ -93,7 +103,7 @@ class Question(Displayed):
         attempt, stub = self._stub()
         return {
             "kind": "question",
-            "html": IN_THE_NOTEBOOK,
+            "html": in_the_notebook(),
             "variable": self.name,
             "task": self._task(),
             "attempt": attempt,
@@ -101,14 +111,15 @@ class Question(Displayed):
         }
 
     def for_notebook(self) -> dict[str, Any]:
-        task, call = html.escape(self._task()), html.escape(self._call())
+        call = f"<code>{html.escape(self._call())}</code>"
+        words = filled(_(HOW_TO_CHECK), html.escape, task=html.escape(self._task()), call=call)
         return {
-            "text/html": f"<p>{task}. Check your answer with <code>{call}</code>.</p>",
+            "text/html": f"<p>{words}</p>",
             "text/plain": repr(self),
         }
 
     def __repr__(self) -> str:
-        return f"{self._task()}. Check your answer with {self._call()}."
+        return _(HOW_TO_CHECK).format(task=self._task(), call=self._call())
 
     def _require_a_fair_check(self) -> None:
         if not (feedback := self.check(self.answer)):

@@ -6,6 +6,7 @@ import re
 from abc import abstractmethod
 from typing import Any
 
+from helpers.language import _
 from helpers.questions.assets import as_the_site_does
 from helpers.questions.question import Feedback, Question
 
@@ -33,6 +34,7 @@ class TypedQuestion(Question):
         # Single quotes round the JSON spare it an entity for each of its own.
         data = json.dumps(self.for_script(), ensure_ascii=False, separators=(",", ":"))
         data = html.escape(data, quote=False).replace("'", "&#39;")
+        check = html.escape(_("Check"))
         # The input sits inside its label, so that it needs no id that is unique on the page.
         return (
             f"<form class=\"answer-box answer-{kind}\" data-question='{data}'>"
@@ -40,7 +42,7 @@ class TypedQuestion(Question):
             '<input type="text" autocomplete="off" autocapitalize="off" autocorrect="off"'
             ' spellcheck="false">'
             f"{unit and f'<span>{html.escape(unit)}</span>'}</label>"
-            '<button type="submit" disabled>Check</button>'
+            f'<button type="submit" disabled>{check}</button>'
             '<p class="answer-reading"></p><p class="answer-result" aria-live="polite"></p>'
             "</form>"
         )

@@ -25,8 +25,8 @@ class Page:
 
     @property
     def kind(self) -> str:
-        """The word that goes before its number."""
-        return "Section" if self.depth > 1 else "Appendix" if self.lettered else "Chapter"
+        """What it is called, with its number."""
+        return "section" if self.depth > 1 else "appendix" if self.lettered else "chapter"
 
 
 def pages(book: Path) -> list[Page]:

@@ -9,6 +9,7 @@ from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 
 from helpers.display import BOOK_MIME_TYPE
+from helpers.language import _
 from likelihood_book.reading import tree
 
 logger = logging.getLogger(__name__)
@@ -81,9 +82,9 @@ def _arrange(cell: nodes.Element) -> None:
         return
     others = [cell] if any(map(len, _notebook_parts(cell, "cell_code_output"))) else []
     if code and any(isinstance(node, nodes.figure) for node in shown):
-        shown.append(tree.folded_code("", *code, summary="Show the code for this figure"))
+        shown.append(tree.folded_code("", *code, summary=_("Show the code for this figure")))
     elif code and not shown:
-        others.insert(0, tree.folded_code("", *code, summary="Show the code"))
+        others.insert(0, tree.folded_code("", *code, summary=_("Show the code")))
     _replace(cell, others + shown)
 
 

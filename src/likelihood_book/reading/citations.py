@@ -5,16 +5,26 @@ from dataclasses import dataclass, field
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinxcontrib.bibtex.plugin import register_plugin
-from sphinxcontrib.bibtex.style.referencing import BracketStyle
+from sphinxcontrib.bibtex.style.referencing import BracketStyle, PersonStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
+
+from helpers.language import ENGLISH, current, pgettext
 
 
 def _round() -> BracketStyle:
     return BracketStyle(left="(", right=")", sep="; ")
 
 
+def _people() -> PersonStyle:
+    if current() == ENGLISH:  # whose "et al." is in italics
+        return PersonStyle()
+    both = pgettext("between two authors", " and ")
+    return PersonStyle(sep2=both, last_sep=both, other=pgettext("after an author", " et al."))
+
+
 @dataclass
 class RoundAuthorYear(AuthorYearReferenceStyle):
+    person: PersonStyle = field(default_factory=_people)
     bracket_parenthetical: BracketStyle = field(default_factory=_round)
     bracket_textual: BracketStyle = field(default_factory=lambda: BracketStyle(left="(", right=")"))
 

@@ -7,6 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 
+from helpers.language import _
 from likelihood_book.reading import lecture, tree
 
 logger = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ class Guess(lecture.Vote):
             return []
         vote = found[0]
         vote[-1]["classes"].append("guess-options")
-        title = nodes.title("", "Make a guess")
+        title = nodes.title("", _("Make a guess"))
         box = nodes.admonition("", title, *vote.children, classes=["guess"], right=vote["right"])
         self.set_source_info(box)
         return [box]

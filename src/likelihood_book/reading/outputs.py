@@ -6,6 +6,7 @@ from typing import Any
 from docutils import nodes
 from sphinx import addnodes
 
+from helpers.figures.marks.captioned import with_full_stop
 from likelihood_book.reading import tree
 
 Output = Mapping[str, Any]
@@ -29,7 +30,7 @@ class OutputReader:
         forms = {key: output[key] for key in ("html", "pdf", "alt", "live")}
         picture = tree.artwork(slides=list(output["slides"]), png=output.get("png"), **forms)
         picture["queries"] = list(output.get("queries", [""] * len(output["slides"])))
-        lead_in = title if title.endswith((".", "?", "!")) else f"{title}."
+        lead_in = with_full_stop(title)
         caption = nodes.caption("", "", nodes.strong("", lead_in), nodes.Text(" "))
         on_paper = output.get("paper_caption", output["caption"])
         if on_paper == output["caption"]:

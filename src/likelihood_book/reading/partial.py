@@ -6,9 +6,10 @@ import nbformat
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
+from helpers.language import N_, _
 from likelihood_book.reading import titles
 
-NOTICE = "This page was left out of this build."
+NOTICE = N_("This page was left out of this build.")
 
 
 def is_left_out(env: BuildEnvironment, page: str) -> bool:
@@ -19,8 +20,8 @@ def _stand_in(file: Path) -> str:
     labels, title = titles.heading(file)
     if file.suffix == ".rst":
         targets = "".join(f".. _{label}:\n\n" for label in labels)
-        return f"{targets}{title}\n{'==' * len(title)}\n\n{NOTICE}\n"
-    text = "".join(f"({label})=\n" for label in labels) + f"# {title}\n\n{NOTICE}\n"
+        return f"{targets}{title}\n{'==' * len(title)}\n\n{_(NOTICE)}\n"
+    text = "".join(f"({label})=\n" for label in labels) + f"# {title}\n\n{_(NOTICE)}\n"
     if file.suffix == ".ipynb":
         cells, not_run = [nbformat.v4.new_markdown_cell(text)], {"execution_mode": "off"}
         return nbformat.writes(nbformat.v4.new_notebook(cells=cells, metadata={"mystnb": not_run}))

@@ -11,6 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 from sphinx_design.dropdown import DropdownDirective
 
+from helpers.language import _
+
 LETTER = re.compile(r"([a-z])[.)] +")
 
 
@@ -26,7 +28,7 @@ class Toggle(DropdownDirective):
     option_spec = {"show": directives.flag}  # noqa: RUF012
 
     def run_with_defaults(self) -> list[nodes.Node]:
-        self.arguments = self.arguments or ["Details"]
+        self.arguments = self.arguments or [_("Details")]
         if "show" in self.options:
             self.options["open"] = None
         return super().run_with_defaults()

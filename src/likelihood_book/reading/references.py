@@ -15,6 +15,7 @@ from sphinx.util import docname_join, logging
 from likelihood_book.project import contents
 from likelihood_book.reading import titles, tree
 from likelihood_book.reading.listed_pages import omitted_files
+from likelihood_book.reading.naming import in_quotes, named
 from likelihood_book.reading.partial import is_left_out
 
 logger = logging.getLogger(__name__)
@@ -62,16 +63,16 @@ class WordReferences(SphinxPostTransform):
         elif anchor in self.env.metadata.get(page, {}).get("title_ids", []):
             if not tree.chapter_number(self.env, page):
                 link["reftype"], link["refexplicit"] = "ref", True
-                link[:] = [nodes.inline("", f"“{self.env.titles[page].astext()}”")]
+                link[:] = [nodes.inline("", in_quotes(self.env.titles[page].astext()))]
             elif not link["refexplicit"]:
                 link["refexplicit"] = True
-                link[:] = [nodes.inline("", f"{self._pages[page].kind} %s")]
+                link[:] = [nodes.inline("", named(self._pages[page].kind, "%s", " "))]
 
     def _name_if_omitted(self, link: Link) -> str | None:
         target, known = link["reftarget"], self.env.domaindata
         page = target if link.get("refdomain") == "doc" else docname_join(self.env.docname, target)
         if link["reftype"] in {"doc", "myst"} and page in self._omitted:
-            return f"“{titles.heading(self._omitted[page])[1]}”"
+            return in_quotes(titles.heading(self._omitted[page])[1])
         label = target.lower().removeprefix("#")
         if link["reftype"] == "term":
             elsewhere = [] if label in known["std"].get("terms", {}) else self._omitted.values()

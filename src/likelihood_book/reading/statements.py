@@ -12,6 +12,7 @@ from sphinx.roles import XRefRole
 from sphinx.util.docutils import SphinxDirective
 
 from likelihood_book.reading import tree
+from likelihood_book.reading.naming import named
 
 
 class Proof(SphinxDirective):
@@ -98,12 +99,13 @@ class ProofDomain(Domain):
 def _title(node: nodes.Node) -> str:
     # Sphinx numbers only what has a title.
     assert isinstance(node, nodes.Element)
-    return node[0].astext() or node["kind"].title()
+    return node[0].astext() or named(node["kind"])
 
 
 def _name_the_numbers(_: Sphinx, config: Config) -> None:
     for kind in [*tree.STATEMENTS, "figure", "table", "section"]:
-        config.numfig_format[kind] = f"{kind.title()}\N{NO-BREAK SPACE}%s"
+        config.numfig_format[kind] = named(kind, "%s")
+    config.numfig_format["code-block"] = named("listing", "%s", " ")
 
 
 def setup(app: Sphinx) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import nbformat
 
+from likelihood_book.reading.naming import in_quotes, somewhere_in
+
 LABELLED_HEADING = re.compile(r"^\((\S+)\)=\s*(?=(?:\(\S+\)=\s*)*(?:#+ (.+))?)", re.MULTILINE)
 DIRECTIVE = re.compile(r"^ *(?:`{3,}|:{3,})\{(?:\w+:)?([\w-]+)\} *(.*)", re.MULTILINE)
 LABEL_OPTION = re.compile(r"^ *:?(?:label|name): *[\"']?([^\s\"']+)", re.MULTILINE)
@@ -43,9 +45,7 @@ def names_for_labels(file: Path) -> dict[str, str]:
     """For each label, its title in quotation marks, or else such as 'an equation in “Ridge”'."""
     page = heading(file)[1]
     return {
-        label.lower(): f"“{title.strip()}”"
-        if title
-        else f"{'an' if kind[0] in 'aeiou' else 'a'} {kind} in “{page}”"
+        label.lower(): in_quotes(title.strip()) if title else somewhere_in(page, kind)
         for label, kind, title in _labels(markdown(file))
     }
 

@@ -3,7 +3,10 @@
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
-DIFFICULTIES = ("quick", "routine", "hard", "project")
+from helpers.language import N_, _
+from likelihood_book.reading.naming import named
+
+DIFFICULTIES = (N_("quick"), N_("routine"), N_("hard"), N_("project"))
 
 
 class block(nodes.General, nodes.Element):
@@ -130,13 +133,13 @@ def number(env: BuildEnvironment, page: str, node: nodes.Element) -> str:
 
 def statement_name(env: BuildEnvironment, page: str, node: nodes.Element) -> str:
     """Such as "Theorem 2.1", or "Theorem" if it has no number."""
-    return f"{node['kind'].title()} {number(env, page, node)}".strip()
+    return named(node["kind"], number(env, page, node), " ")
 
 
 def difficulty(node: nodes.Element) -> str:
     """Such as "★★ routine", or "" for an exercise that names none."""
     level = node.get("difficulty", "")
-    return level and f"{'★' * (DIFFICULTIES.index(level) + 1)} {level}"
+    return level and f"{'★' * (DIFFICULTIES.index(level) + 1)} {_(level)}"
 
 
 def chapter_number(env: BuildEnvironment, page: str) -> str:

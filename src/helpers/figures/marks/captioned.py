@@ -3,6 +3,13 @@
 import re
 from typing import Any
 
+from helpers.language import _
+
+
+def with_full_stop(title: str) -> str:
+    """A title as it leads its caption."""
+    return title if title[-1] in ".?!。？！" else _("{title}.").format(title=title)
+
 
 class Captioned:
     """A numbered figure of the book."""
@@ -17,7 +24,7 @@ class Captioned:
         self.caption, self.alt = " ".join(caption.split()), " ".join(alt.split())
 
     def __repr__(self) -> str:
-        return f"{self.title}. {self.alt}"
+        return _("{title}. {alt}").format(title=self.title, alt=self.alt)
 
     def description(self) -> dict[str, Any]:
         """The part of the builder's data that every figure has."""

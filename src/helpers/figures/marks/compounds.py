@@ -12,6 +12,7 @@ from helpers.figures.marks.lines import Band, Curve, Segments
 from helpers.figures.marks.mark import Column, Mark, Over, Plane, Reporting, column, symbol_of
 from helpers.figures.marks.points import Points
 from helpers.figures.marks.readouts import Readout
+from helpers.language import _
 from helpers.symbolic import Operand
 
 
@@ -110,7 +111,7 @@ class Residuals(_Compound):
         x, y = column(self.x), column(self.y)
         predicted = self.prediction.subs(symbol_of(over), x)
         return [
-            Segments((x, y), (x, predicted), colour=palette.LOSS, width=0.5, label="residuals"),
+            Segments((x, y), (x, predicted), colour=palette.LOSS, width=0.5, label=_("residuals")),
             Points(x, y, size=self.size, label=self.label),
-            Curve(self.prediction, over=over, label="prediction ŷ", name=self.name),
+            Curve(self.prediction, over=over, label=_("prediction ŷ"), name=self.name),
         ]

@@ -20,6 +20,7 @@ from helpers.figures.marks.mark import (
 )
 from helpers.figures.marks.points import Handle
 from helpers.figures.marks.readouts import Readout
+from helpers.language import _
 from helpers.symbolic import Operand
 
 _DASHES = {"solid": (), "dashed": (4.0, 2.5), "dotted": (0.6, 1.8)}
@@ -165,9 +166,15 @@ def curvature_bands(
     high = curvature if to is None else to
     up, down = palette.CURVES_UP, palette.CURVES_DOWN
     return [
-        Band(0, high, over=over, where=curvature > 0, colour=up, label="curves up"),
+        Band(0, high, over=over, where=curvature > 0, colour=up, label=_("curves up")),
         Band(
-            0, high, over=over, where=curvature < 0, colour=down, hatched=True, label="curves down"
+            0,
+            high,
+            over=over,
+            where=curvature < 0,
+            colour=down,
+            hatched=True,
+            label=_("curves down"),
         ),
     ]
 

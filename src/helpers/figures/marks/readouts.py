@@ -12,6 +12,7 @@ from helpers.figures.expressions.controls import Slider, State, with_unit
 from helpers.figures.expressions.conversion import expression
 from helpers.figures.expressions.fields import Fields
 from helpers.figures.expressions.rounding import judged_as_shown
+from helpers.language import _
 from helpers.numbers import format_number
 from helpers.symbolic import Operand
 
@@ -72,5 +73,5 @@ class Challenge(Verdict):
     """A task that is done when `condition` holds. `solution` is a setting that does it."""
 
     def __init__(self, task: str, condition: Boolean, *, solution: State) -> None:
-        super().__init__(task, {"✓ Solved": condition, "Not yet": True})
+        super().__init__(task, {_("✓ Solved"): condition, _("Not yet"): True})
         self.solution = solution

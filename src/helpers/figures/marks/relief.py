@@ -14,6 +14,7 @@ from helpers.figures.marks.axis import Axis
 from helpers.figures.marks.lines import Segments, Trail
 from helpers.figures.marks.panel import Panel
 from helpers.figures.marks.points import Label
+from helpers.language import _
 from helpers.symbolic import Operand
 
 _GRID = 49
@@ -70,7 +71,7 @@ def relief(
         Axis("", -1.45, 1.55),
         Trail(*joined(mesh), colour=palette.GUIDE, width=0.4, opacity=0.7),
         *(Segments(corner, end, colour=palette.DATA, width=0.7, arrow=True) for end in edges),
-        Trail(*joined(rings), colour=colour, label=f"contours of {label}"),
+        Trail(*joined(rings), colour=colour, label=_("contours of {label}").format(label=label)),
         Label(*project(0.6, -1.25, -0.05), over[0].label),
         Label(*project(-1.2, 0.8, 0), over[1].label),
         Label(*project(-1.2, -1.2, _HEIGHT + 0.1), label),

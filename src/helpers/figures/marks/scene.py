@@ -9,6 +9,7 @@ from helpers.figures.expressions.fields import Fields
 from helpers.figures.marks.captioned import Captioned
 from helpers.figures.marks.panel import Panel
 from helpers.figures.marks.readouts import Challenge, Readout, Verdict
+from helpers.language import sentences
 
 # Values by control, or by a control's label. A switch also takes an option's name.
 Settings = Mapping[Any, float | str]
@@ -28,7 +29,7 @@ class Scene(Captioned):
         printed: Sequence[Settings] = ({},),
         stills: Sequence[str] = (),
     ) -> None:
-        super().__init__(label, title, f"{caption} {action}", alt)
+        super().__init__(label, title, sentences(caption.strip(), action.strip()), alt)
         if strangers := [part for part in parts if not isinstance(part, Panel | Readout)]:
             raise TypeError(
                 f"{label} holds panels and readouts, not {type(strangers[0]).__name__}."
@@ -57,10 +58,10 @@ class Scene(Captioned):
         lettered = map(" ".join, zip(self.letters, stills, strict=True))
         self.paper_caption = " ".join(" ".join([caption, *lettered]).split())
 
-    def add_to_caption(self, *sentences: str) -> None:
+    def add_to_caption(self, *notes: str) -> None:
         """On screen and on paper alike."""
-        self.caption = " ".join([self.caption, *sentences])
-        self.paper_caption = " ".join([self.paper_caption, *sentences])
+        self.caption = sentences(self.caption, *notes)
+        self.paper_caption = sentences(self.paper_caption, *notes)
 
     @property
     def moving_fields(self) -> list[Fields]:

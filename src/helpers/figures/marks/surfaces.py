@@ -12,6 +12,7 @@ from helpers.figures.marks.layers import Layer, Style
 from helpers.figures.marks.mark import Mark, Plane, Reporting, sweep_along
 from helpers.figures.marks.points import Handle
 from helpers.figures.marks.readouts import Readout
+from helpers.language import N_, _
 from helpers.symbolic import Operand, eigenvalues
 
 
@@ -63,10 +64,11 @@ class Surface(_OverPlane, Reporting):
     levels: Sequence[float] = (1, 4, 16, 64, 256)
     measured: Literal["below peak", "above floor", "absolute"] = "below peak"
     colour: str = palette.LIKELIHOOD
-    label: str = "log L below peak"
+    label: str = N_("log L below peak")
     filled: bool = True
 
     def layers(self, plane: Plane) -> list[Layer]:
+        label = _(self.label) if self.label == Surface.label else self.label
         relative = self.measured != "absolute"
         levels = sorted(map(float, self.levels), reverse=relative)
         height = -self.height if self.measured == "above floor" else self.height
@@ -74,11 +76,11 @@ class Surface(_OverPlane, Reporting):
         fill = 1 - 0.28 ** (1 / max(5, len(levels))) if self.filled else 0
         texts = [f"{level:g}".replace("-", "−") for level in levels]
         if not (self.filled and self.label):
-            texts = [self.label, *[""] * (len(levels) - 1)]
+            texts = [label, *[""] * (len(levels) - 1)]
         width = (0.6 if self.label else 0) if fill else 0.9
         styles = [Style(self.colour, width, fill=fill, label=text) for text in texts]
         layers = self.regions(height, plane, cuts, styles, relative)
-        layers[0].scale_title = self.label if self.filled else ""
+        layers[0].scale_title = label if self.filled else ""
         return layers
 
     def readouts(self, plane: Plane) -> list[Readout]:
@@ -133,9 +135,9 @@ class SignMap(_OverPlane, Reporting):
         least, most = eigenvalues(sp.diag(*spans) * self.matrix(plane) * sp.diag(*spans))
         ratio = least / (sp.Max(most, -least, evaluate=False) + 1e-300)
         styles = [
-            Style(palette.CURVES_UP, 0.5, fill=0.25, label="curves up"),
-            Style(palette.CURVES_DOWN, 0.5, hatched=True, label="curves down some way"),
-            Style(palette.GUIDE, 0.5, label="about zero"),
+            Style(palette.CURVES_UP, 0.5, fill=0.25, label=_("curves up")),
+            Style(palette.CURVES_DOWN, 0.5, hatched=True, label=_("curves down some way")),
+            Style(palette.GUIDE, 0.5, label=_("about zero")),
         ]
         # The last cut is never met: "about zero" is what the other two leave blank.
         cuts = [(1, self.flat), (-1, self.flat), (1, 2.0)]

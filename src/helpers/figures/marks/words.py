@@ -11,6 +11,7 @@ from helpers.figures.expressions.data import Data
 from helpers.figures.expressions.fields import Fields, Sweep
 from helpers.figures.marks.layers import Layer, Style
 from helpers.figures.marks.mark import Column, Mark, Plane, column
+from helpers.language import N_, _
 
 _COLUMNS, _MOST_LINES = 36, 11
 # The darkest shade leaves a contrast of 4.5 to 1, with dark ink or with light.
@@ -30,7 +31,7 @@ class Words(Mark):
     _: KW_ONLY
     levels: Sequence[float] = (1, 2, 4, 8)
     colour: str = palette.LOSS
-    label: str = "at least"
+    label: str = N_("at least")
 
     def layers(self, plane: Plane) -> list[Layer]:
         shade = column(self.shade)
@@ -75,7 +76,8 @@ class Words(Mark):
         steps = [Style(self.colour, fill=fill, label=f"{k:g}".replace("-", "−")) for k in levels]
         flat = Fields([0], [Sweep(t, 0, 1, 2), Sweep(sp.Dummy(), 0, 1, 2)])
         never = {"grid": 2, "cuts": [(1, 1.0)] * len(levels), "fromPeak": False}
-        return [*layers, Layer("regions", flat, steps, never, scale_title=self.label or " ")]
+        title = _(self.label) if self.label == Words.label else self.label
+        return [*layers, Layer("regions", flat, steps, never, scale_title=title or " ")]
 
 
 def _places(tokens: Sequence[str]) -> list[tuple[int, int]]:

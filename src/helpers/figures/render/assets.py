@@ -5,11 +5,12 @@ from functools import cache
 from pathlib import Path
 
 from helpers.bundling import bundle, classic_script
+from helpers.language import per_language
 
 RUNTIME = Path(__file__).parents[1] / "runtime"
 
 
-@cache
+@per_language
 def script() -> str:
     """The site's runtime."""
     return _with_short_names(classic_script(RUNTIME / "site.js"))
@@ -27,7 +28,7 @@ def _with_short_names(code: str) -> str:
     return code
 
 
-@cache
+@per_language
 def widget_module() -> str:
     """The same runtime as the module that anywidget loads."""
     return bundle(RUNTIME / "widget.js") + "\nexport default {render};"

@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from helpers.figures.render.assets import page_stylesheet
+from helpers.language import _, filled
 
 _TAG = re.compile(r"<[^<>]+>")
 _BEFORE_AN_ID = re.compile(r' (?:id|for|name)="| href="#|url\(#')
@@ -15,9 +16,10 @@ def page_body(html: str, source_title: str, source_address: str) -> str:
     The page needs only the figures' own script and style sheet.
     """
     link = f'<a href="{escape(source_address)}" target="_blank">{escape(source_title)}</a>'
+    source = filled(_("From {book}"), escape, book=link)
     return (
         f"<style>{page_stylesheet()}</style>"
-        f'<main class="figure-page">{html}<p class="figure-source">From {link}</p></main>'
+        f'<main class="figure-page">{html}<p class="figure-source">{source}</p></main>'
     )
 
 

@@ -5,6 +5,7 @@ import math
 from html import escape
 from typing import Any
 
+from helpers.display import columns_taken
 from helpers.figures.expressions.controls import Control, Slider, Switch
 from helpers.figures.expressions.javascript import Program
 from helpers.figures.marks.panel import Panel
@@ -12,14 +13,15 @@ from helpers.figures.marks.readouts import Challenge, Readout
 from helpers.figures.marks.scene import Scene
 from helpers.figures.render.canvas import as_svg, canvas
 from helpers.figures.render.drawing import Layout, draw_panel, screen_layouts
+from helpers.language import N_, _
 
 _TOOLS = {
-    "reset": "Reset",
-    "full-screen": "Full screen",
-    "link": "Link to this state",
-    "svg": "Save SVG",
-    "png": "Save PNG",
-    "embed": "Embed",
+    "reset": N_("Reset"),
+    "full-screen": N_("Full screen"),
+    "link": N_("Link to this state"),
+    "svg": N_("Save SVG"),
+    "png": N_("Save PNG"),
+    "embed": N_("Embed"),
 }
 # Safari 16 has no media query for this.
 _WITHOUT_SCRIPTS = (
@@ -30,7 +32,7 @@ _WITHOUT_SCRIPTS = (
 
 def figure_html(figure: Scene, prefix: str) -> str:
     """The figure at its starting state. Every id in it begins with `prefix`."""
-    layouts = [layout for layout in screen_layouts(figure) for _ in figure.panel_rows[0]]
+    layouts = [layout for layout in screen_layouts(figure) for _column in figure.panel_rows[0]]
     panels = "".join(
         _panel(figure, panel, layout, f"{prefix}-{k}")
         for k, (panel, layout) in enumerate(zip(figure.panels, layouts, strict=True))
@@ -49,8 +51,10 @@ def figure_html(figure: Scene, prefix: str) -> str:
         "aspect": math.floor(1000 * min(item.width / item.height for item in layouts)) / 1000,
     }
     style = ";".join(f"--{name}:{value}" for name, value in shape.items())
+    to_copy = escape(_("Text to copy"))
     buttons = "".join(
-        f'<button type="button" data-tool="{tool}">{text}</button>' for tool, text in _TOOLS.items()
+        f'<button type="button" data-tool="{tool}">{escape(_(text))}</button>'
+        for tool, text in _TOOLS.items()
     )
     return (
         f'<div class="live-figure" data-label="{figure.label}" '
@@ -62,7 +66,7 @@ def figure_html(figure: Scene, prefix: str) -> str:
         '<span class="figure-spoken" aria-live="polite" aria-atomic="true"></span>'
         f'<div class="figure-footer">{challenges}<div class="figure-tools">{buttons}'
         '<span class="figure-notice" aria-live="polite"></span>'
-        '<input class="figure-link" readonly hidden aria-label="Text to copy"></div></div></div>'
+        f'<input class="figure-link" readonly hidden aria-label="{to_copy}"></div></div></div>'
         f"<noscript><style>{_WITHOUT_SCRIPTS}</style></noscript>"
         f'<script type="application/json">{spec}</script></div>'
     )
@@ -89,13 +93,15 @@ def _control(control: Control, name: str) -> str:
     ends = (control.low, control.high, control.start)
     low, high, start = map(math.log10, ends) if control.log else ends
     text = escape(control.text(control.start))
+    play = escape(_("Play a sweep of {control}").format(control=control.label))
+    hint = escape(_("Play a sweep"))
     return (
         f'<div class="figure-control"><label for="{name}">{label}</label>'
         f'<input id="{name}" type="range" min="{low!r}" max="{high!r}" value="{start!r}" '
         f'step="{1 if control.whole else "any"}" aria-valuetext="{text}" autocomplete="off">'
         f'<span class="figure-value">{text}</span>'
         f'<button type="button" class="figure-play" aria-pressed="false" '
-        f'aria-label="Play a sweep of {label}" title="Play a sweep"></button></div>'
+        f'aria-label="{play}" title="{hint}"></button></div>'
     )
 
 
@@ -111,21 +117,23 @@ def _readout(figure: Scene, readout: Readout) -> str:
 def _room(figure: Scene, readout: Readout) -> float:
     """Room for its longest text, or a change of line breaks would move a slider in mid-drag."""
     texts = readout.format.get("options") or [readout.text(figure.start) + "−"]
-    return round(0.95 * max(map(len, texts)), 1)
+    return round(0.95 * max(map(columns_taken, texts)), 1)
 
 
 def _challenge(figure: Scene, challenge: Challenge) -> str:
+    name = escape(_("Challenge."))
     return (
-        f'<p class="figure-challenge"><strong>Challenge.</strong> {escape(challenge.label)} '
+        f'<p class="figure-challenge"><strong>{name}</strong> {escape(challenge.label)} '
         f'<span role="status">{challenge.text(figure.start)}</span></p>'
     )
 
 
 def _status(figure: Scene, challenge: Challenge) -> str:
     """The challenge's verdict again, by the sliders, for when its words are off the screen."""
-    number = f" {figure.challenges.index(challenge) + 1}" if len(figure.challenges) > 1 else ""
+    name = _("Challenge {number}") if len(figure.challenges) > 1 else _("Challenge")
+    name = escape(name.format(number=figure.challenges.index(challenge) + 1))
     return (
-        f'<span class="figure-status" aria-hidden="true">Challenge{number}: '
+        f'<span class="figure-status" aria-hidden="true">{name}: '
         f"<span>{challenge.text(figure.start)}</span></span>"
     )
 

@@ -9,17 +9,19 @@ import anywidget
 import ipywidgets
 import traitlets
 
+from helpers.display import columns_taken
 from helpers.figures.expressions.controls import Switch
-from helpers.figures.marks.captioned import Captioned
+from helpers.figures.marks.captioned import Captioned, with_full_stop
 from helpers.figures.marks.scene import Scene
 from helpers.figures.render import assets
 from helpers.figures.render.markup import figure_html
+from helpers.language import N_, _
 
 Output = dict[str, Any]
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _ROLE = re.compile(r"\{([\w:]+)\}`([^`]*)`")
-_STILL_NOTE = "A still picture. Run the cell to move it."
+_STILL_NOTE = N_("A still picture. Run the cell to move it.")
 # JupyterLab prefers a widget to a picture in the same output, even when the widget died with its
 # kernel, and then shows an error. So the picture is the next output, and hides a dead widget.
 _HIDE_DEAD_WIDGET = (
@@ -45,7 +47,7 @@ def live_outputs(figure: Scene, png: str) -> list[Output]:
     still = still_output(figure, png)
     still["text/html"] = (
         f'{_HIDE_DEAD_WIDGET}<div class="figure-stand-in {name}-still">{still["text/html"]}'
-        f"<br><small>{_STILL_NOTE}</small></div>"
+        f"<br><small>{escape(_(_STILL_NOTE))}</small></div>"
     )
     return [{_WIDGET_VIEW: view, "text/plain": ""}, still]
 
@@ -62,8 +64,7 @@ def still_output(figure: Captioned, png: str) -> Output:
 def caption_output(figure: Captioned) -> Output:
     """As Markdown, whose mathematics every Jupyter typesets."""
     title = re.sub(r"[\\`*_<\[$]", r"\\\g<0>", figure.title)
-    title += "" if title.endswith((".", "?", "!")) else "."
-    text = f"**{title}** {_ROLE.sub(_role_as_text, figure.caption)}"
+    text = f"**{with_full_stop(title)}** {_ROLE.sub(_role_as_text, figure.caption)}"
     return {"text/markdown": text, "text/plain": text}
 
 
@@ -80,7 +81,7 @@ def _role_as_text(role: re.Match[str]) -> str:
 def _widgets(figure: Scene, name: str) -> ipywidgets.VBox:
     """The figure above its controls. The links between them need no kernel."""
     widgets = [control.widget for control in figure.controls]
-    longest = max((len(widget.description) for widget in widgets), default=0)
+    longest = max((columns_taken(widget.description) for widget in widgets), default=0)
     style = f".{name}-still{{display:none}}.{name}{{--figure-label-width:{longest}ch}}"
     view = FigureView(html=f"{figure_html(figure, name)}<style>{style}</style>")
     for k, control in enumerate(figure.controls):

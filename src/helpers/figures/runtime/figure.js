@@ -53,7 +53,7 @@ function pointToHiddenPanels(panels, body) {
   function point() {
     const below = panels.scrollHeight - panels.clientHeight - panels.scrollTop;
     const scrolls = getComputedStyle(panels).overflowY === "auto";
-    if (scrolls && below > 2) body.dataset.more = "More below ↓";
+    if (scrolls && below > 2) body.dataset.more = _`More below ↓`;
     else delete body.dataset.more;
   }
   panels.addEventListener("scroll", point, { passive: true });
@@ -119,7 +119,7 @@ function connectReadouts(figure, root) {
       // A sweep passes through every value, so it would win a challenge for the reader.
       const waiting = status && figure.played;
       const [[value]] = waiting ? [[Number.NaN]] : compute[spec.layers.length + k](values);
-      const text = waiting ? "Your turn" : formatValue(value, spec.readouts[k]);
+      const text = waiting ? _`Your turn` : formatValue(value, spec.readouts[k]);
       rewrite(element, text);
       if (!status) return;
       rewrite(status, text);

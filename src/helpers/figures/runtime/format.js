@@ -51,7 +51,7 @@ function decimalsOf(value, digits, scientific) {
  * @param {boolean} [scientific]
  */
 function formatNumber(value, digits, scientific) {
-  if (Number.isNaN(value)) return "undefined";
+  if (Number.isNaN(value)) return _`undefined`;
   if (!Number.isFinite(value)) return value > 0 ? "∞" : "-∞";
   const [mantissa, exponent] = decimalsOf(value, digits, scientific).split("e");
   if (exponent) {

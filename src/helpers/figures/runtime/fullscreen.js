@@ -15,7 +15,7 @@ export function connectFullScreen(root, button) {
   /** @param {boolean} filling */
   function show(filling) {
     root.classList.toggle("full-screen", filling);
-    button.textContent = filling ? "Leave full screen" : "Full screen";
+    button.textContent = filling ? _`Leave full screen` : _`Full screen`;
     if (!filling) gap.remove();
   }
 

@@ -19,16 +19,16 @@ export function connectTools(figure, root) {
    * @param {string} text
    */
   async function copy(what, text) {
-    const local = location.protocol === "file:" ? " It opens only on this computer." : "";
+    const local = location.protocol === "file:" ? _` It opens only on this computer.` : "";
     field.value = text;
     try {
       await navigator.clipboard.writeText(text);
       field.hidden = true;
-      notice.textContent = `Copied the ${what}.${local}`;
+      notice.textContent = _`Copied the ${what}.${local}`;
     } catch {
       field.hidden = false;
       field.select();
-      notice.textContent = `The browser will not copy the ${what}, so copy it from here.${local}`;
+      notice.textContent = _`The browser will not copy the ${what}, so copy it from here.${local}`;
     }
   }
 
@@ -37,8 +37,8 @@ export function connectTools(figure, root) {
       for (const playing of findAll(root, ".figure-play[aria-pressed=true]")) playing.click();
       figure.set(home.entries());
     },
-    link: () => copy("link", linkTo(figure, root)),
-    embed: () => copy("embed code", embedCode(figure, root)),
+    link: () => copy(_`link`, linkTo(figure, root)),
+    embed: () => copy(_`embed code`, embedCode(figure, root)),
     svg: () => savePicture(figure, root, "svg"),
     png: () => savePicture(figure, root, "png"),
   };

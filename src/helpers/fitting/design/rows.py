@@ -11,6 +11,7 @@ from helpers.inputs.columns import NUMBERS, Array, Input
 from helpers.inputs.frames import as_frame
 from helpers.inputs.messages import listed, rows
 from helpers.inputs.quantities import read_table
+from helpers.language import _
 
 
 @dataclass(frozen=True)
@@ -55,13 +56,23 @@ class Rows:
         """What a fit's table says of the options."""
         notes = []
         if "sample_weight" in self.given:
-            notes.append(f"By sample_weight, the rows count as {self.frequency.sum():,.10g}.")
+            notes.append(
+                _("By sample_weight, the rows count as {count:,.10g}.").format(
+                    count=self.frequency.sum()
+                )
+            )
         if "trials" in self.given:
-            notes.append(f"y counts the successes in {self.sizes.sum():,.15g} trials.")
+            notes.append(
+                _("y counts the successes in {count:,.15g} trials.").format(count=self.sizes.sum())
+            )
         if not isinstance(self.kept, slice):
-            notes.append(f"Rows left out because they count for nothing: {np.sum(~self.kept):,}.")
+            notes.append(
+                _("Rows left out because they count for nothing: {count:,}.").format(
+                    count=np.sum(~self.kept)
+                )
+            )
         if "offset" in self.given:
-            notes.append("The offset is added to the linear prediction.")
+            notes.append(_("The offset is added to the linear prediction."))
         return notes
 
 

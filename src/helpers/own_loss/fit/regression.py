@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import sympy as sp
 
+from helpers import language
 from helpers.fitting.algebra import lengths
 from helpers.fitting.checks.peak import NewtonPeak
 from helpers.fitting.design.conditioning import condition
@@ -25,7 +26,8 @@ from helpers.formulas import symbol_text
 from helpers.inputs.categories import holds_labels
 from helpers.inputs.columns import Array, Input
 from helpers.inputs.frames import split_columns
-from helpers.inputs.messages import counted, listed
+from helpers.inputs.messages import listed
+from helpers.language import _, ngettext, sentences
 from helpers.own_loss.fit.distribution import Distribution
 from helpers.own_loss.fit.failures import check_separation, explain
 from helpers.own_loss.fit.maximum import Run, distinct_minima, search
@@ -128,7 +130,11 @@ def fit_density(
         _family=distribution,
         _peak=NewtonPeak(rows, observed, coordinates.Z, z, objective, v, root),
         _sensitivities=sensitivities,
-        _title=f"Regression for {symbol_text(loss.z.name)} on {counted(problem.n, 'point')}",
+        _title=ngettext(
+            "Regression for {variable} on {n:,} point",
+            "Regression for {variable} on {n:,} points",
+            problem.n,
+        ).format(variable=symbol_text(loss.z.name), n=problem.n),
         _notes=notes + _search_notes(objective, is_convex, len(guesses), runs),
     )
 
@@ -181,30 +187,45 @@ def _search_notes(
     loss, best = objective.loss, runs[0].end
     heights, names = len(distinct_minima(runs)), [symbol_text(s.name) for s in loss.parameters]
     if not is_convex or heights > 1:
-        found = f", which found {heights} different maxima" * (heights > 1)
-        notes = [
-            f"The loss is not proved convex{' in all its parameters at once' * is_convex}, so this "
-            f"maximum may be local. It is the best from {tries} starts{found}."
-        ]
+        doubt = _("The loss is not proved convex, so this maximum may be local.")
+        if is_convex:
+            doubt = _(
+                "The loss is not proved convex in all its parameters at once, so this maximum may"
+                " be local."
+            )
+        search = _("It is the best from {tries} starts.")
+        if heights > 1:
+            search = _(
+                "It is the best from {tries} starts, which found {heights} different maxima."
+            )
+        notes = [sentences(doubt, search.format(tries=tries, heights=heights))]
     elif names:
-        notes = [
-            f"The loss is convex in the weights, so these are the best for the fitted "
-            f"{' and '.join(names)}. The search for {'those' if len(names) > 1 else 'that'} had "
-            f"{tries} starts."
-        ]
+        note = ngettext(
+            "The loss is convex in the weights, so these are the best for the fitted {names}. The "
+            "search for that had {tries} starts.",
+            "The loss is convex in the weights, so these are the best for the fitted {names}."
+            " The search for those had {tries} starts.",
+            len(names),
+        )
+        notes = [note.format(names=language.listed(names), tries=tries)]
     else:
-        notes = ["The loss is convex in the weights, so this maximum is global."]
+        notes = [_("The loss is convex in the weights, so this maximum is global.")]
     may_spike = not (is_convex or loss.support.discrete)
     if any(run.is_spike and run.end.value < best.value for run in runs) or (
         may_spike and is_unbounded(objective, best.v)
     ):
         notes.append(
-            "This is the best proper peak that was found. Elsewhere the likelihood keeps rising, "
-            "as the density closes in on a few points. That describes no data, and was set aside."
+            _(
+                "This is the best proper peak that was found. Elsewhere the likelihood keeps "
+                "rising, as the density closes in on a few points. That describes no data, and "
+                "was set aside."
+            )
         )
     if loss.corners:
         notes.append(
-            "The loss has corners, so its curvature gives no standard errors, and other weights "
-            "close by may be equally likely."
+            _(
+                "The loss has corners, so its curvature gives no standard errors, and other "
+                "weights close by may be equally likely."
+            )
         )
     return notes

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import sympy as sp
 from sympy.polys.polyerrors import BasePolynomialError
@@ -10,6 +10,7 @@ from sympy.polys.polyerrors import BasePolynomialError
 from helpers.formulas import OutOfSteps, in_sympy_terms, step_limit
 from helpers.formulas.special import GAUSSIAN
 from helpers.formulas.stable import in_gamma_terms
+from helpers.language import N_, _
 from helpers.own_loss.proof.calculus import derivative, logarithm_in, tidy
 from helpers.own_loss.proof.chords import explain, find_chord
 from helpers.own_loss.proof.convexity import prove
@@ -25,7 +26,11 @@ from helpers.own_loss.proof.validity import (
 )
 from helpers.own_loss.proof.verdict import Normalisation, Verdict
 
-STOPPED = "The work was stopped before a proof or a chord was found. A larger `seconds` may help."
+STOPPED = N_(
+    "The work was stopped before a proof or a chord was found. A larger `seconds` may help."
+)
+
+UNCHECKED = N_("The work was stopped before the total was checked.")
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,8 @@ class Analysis:
     stable_loss: sp.Expr
     gradient: sp.Expr
     curvature: sp.Expr
-    verdict: Verdict = Verdict("undecided", STOPPED)  # noqa: RUF009 (it is frozen)
-    normalisation: Normalisation = Normalisation(  # noqa: RUF009
-        None, "The work was stopped before the total was checked."
-    )
+    verdict: Verdict = field(default_factory=lambda: Verdict("undecided", _(STOPPED)))
+    normalisation: Normalisation = field(default_factory=lambda: Normalisation(None, _(UNCHECKED)))
 
 
 def analyse(problem: DensityProblem, steps: int | None = None) -> Analysis:
@@ -110,8 +113,10 @@ def _try_proof(problem: DensityProblem) -> Verdict:
     except Unproved as error:
         obstacle = str(error)
     except (BasePolynomialError, NotImplementedError, RecursionError, TypeError, ValueError):
-        obstacle = "sympy could not do the algebra"
+        obstacle = _("sympy could not do the algebra")
     return Verdict(
         "undecided",
-        f"A search found no chord below the loss, but a search is not a proof, and {obstacle}.",
+        _(
+            "A search found no chord below the loss, but a search is not a proof, and {obstacle}."
+        ).format(obstacle=obstacle),
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
+from helpers.language import _
 from helpers.own_loss.proof.calculus import derivative
 from helpers.own_loss.proof.numerics import (
     DIGITS,
@@ -78,11 +79,20 @@ def explain(chord: Chord, variable: sp.Symbol) -> str:
     digits = 4 + max(0, int(sp.log(size / min(chord.gap, size), 10).evalf()))
     left, middle, right, height = (decimal(x, digits) for x in (*chord.losses, chord.height))
     name = latex(variable)
-    return (
-        f"Take {assignments(chord.at)}. The loss is ${left}$ at ${name} = {decimal(chord.left)}$"
-        f" and ${right}$ at ${name} = {decimal(chord.right)}$, so half way, at"
-        f" ${name} = {decimal(chord.middle)}$, the chord has height ${height}$. The loss there is"
-        f" ${middle}$, which is above the chord."
+    return _(
+        "Take {setting}. The loss is ${left}$ at ${name} = {start}$ and ${right}$ at "
+        "${name} = {end}$, so half way, at ${name} = {half}$, the chord has height "
+        "${height}$. The loss there is ${middle}$, which is above the chord."
+    ).format(
+        setting=assignments(chord.at),
+        left=left,
+        name=name,
+        start=decimal(chord.left),
+        right=right,
+        end=decimal(chord.right),
+        half=decimal(chord.middle),
+        height=height,
+        middle=middle,
     )
 
 

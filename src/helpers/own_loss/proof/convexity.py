@@ -11,13 +11,14 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from helpers.language import _, listed, pgettext, sentences
 from helpers.own_loss.proof.calculus import derivative, logarithm_in, tidy
 from helpers.own_loss.proof.domain import Domain
 from helpers.own_loss.proof.pieces import Piece, Unproved, smooth_pieces, switches
 from helpers.own_loss.proof.problem import DensityProblem
 from helpers.own_loss.proof.region import OpenRegion
 from helpers.own_loss.proof.signs import NEGATIVE, NOT_NEGATIVE, POSITIVE, ZERO
-from helpers.own_loss.proof.typeset import latex, membership, series
+from helpers.own_loss.proof.typeset import latex, membership
 
 MOST_CASES_SHOWN = 4
 
@@ -39,10 +40,10 @@ def prove(problem: DensityProblem) -> str:
     preface = ""
     if variable in problem.support.free_symbols:
         domains = _with_moving_support(problem)
-        preface = (
-            f"The loss is finite on an interval of ${latex(variable)}$, since the ends of the"
-            " support are linear in it. "
-        )
+        preface = _(
+            "The loss is finite on an interval of ${variable}$, since the ends of the support"
+            " are linear in it."
+        ).format(variable=latex(variable))
     # A kink at y/x exists only if x is not 0, and which side is which depends on the sign of x.
     slopes = [switch.diff(variable) for switch in switches(problem.density).values()]
     split = set().union(*(slope.free_symbols for slope in slopes if not slope.has(variable)))
@@ -50,13 +51,20 @@ def prove(problem: DensityProblem) -> str:
     arguments: dict[str, list[str]] = {}
     for case in _cases(Case(problem.density, OpenRegion({})), domains, split):
         argument = _prove_case(case, variable)
-        arguments.setdefault(argument, []).append(series([f"${c}$" for c in case.conditions]))
+        arguments.setdefault(argument, []).append(listed([f"${c}$" for c in case.conditions]))
     if len(arguments) == 1:
-        return preface + _capital(next(iter(arguments)))
-    shown = [f"When {', or '.join(cases)}, {text}" for text, cases in arguments.items()]
+        return sentences(preface, _capital(next(iter(arguments))))
+    when, either = _("When {cases}, {argument}"), pgettext("between cases", ", or ")
+    shown = [
+        when.format(cases=either.join(cases), argument=text) for text, cases in arguments.items()
+    ]
     if len(shown) > MOST_CASES_SHOWN:
-        shown[2:] = [f"The other {len(shown) - 2} cases were each proved by the same rules."]
-    return preface + " ".join(shown)
+        shown[2:] = [
+            _("The other {count} cases were each proved by the same rules.").format(
+                count=len(shown) - 2
+            )
+        ]
+    return sentences(preface, *shown)
 
 
 def _with_moving_support(problem: DensityProblem) -> dict[sp.Symbol, Domain]:
@@ -65,7 +73,7 @@ def _with_moving_support(problem: DensityProblem) -> dict[sp.Symbol, Domain]:
     ends = [end for end in (support.low, support.high) if not end.is_infinite]
     slopes = {end.diff(variable) for end in ends}
     if support.discrete or any(slope.has(variable) for slope in slopes) or any(map(switches, ends)):
-        raise Unproved("the rules do not cover the way that the support moves")
+        raise Unproved(_("the rules do not cover the way that the support moves"))
     if slopes != {1} or problem.domains[variable] != Domain():
         return problem.domains
     # The support slides with the variable, so it can be read as bounds on the variable instead.
@@ -113,9 +121,9 @@ def _prove_case(case: Case, variable: sp.Symbol) -> str:
     if case.region.signs(constant) == NEGATIVE:
         constant, moving = -constant, -moving
     if not case.region.signs(constant) <= NOT_NEGATIVE:
-        raise Unproved("the density could not be shown never to be negative")
+        raise Unproved(_("the density could not be shown never to be negative"))
     if not moving.has(variable):
-        return "the loss is constant."
+        return _("the loss is constant.")
     loss = -logarithm_in(case.region, moving)
     try:
         return _prove_convex(loss, variable, case.region)
@@ -124,8 +132,12 @@ def _prove_case(case: Case, variable: sp.Symbol) -> str:
         if len(terms) == 1:
             raise
     proofs = {term: _prove_convex(term, variable, case.region) for term in terms}
-    steps = [f"For ${latex(term)}$, {why}" for term, why in proofs.items() if term.has(variable)]
-    return " ".join(["the loss is a sum of convex terms.", *steps])
+    steps = [_for(term, why) for term, why in proofs.items() if term.has(variable)]
+    return sentences(_("the loss is a sum of convex terms."), *steps)
+
+
+def _for(part: sp.Expr, argument: str) -> str:
+    return _("For ${part}$, {argument}").format(part=latex(part), argument=argument)
 
 
 def _terms(loss: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
@@ -137,9 +149,9 @@ def _terms(loss: sp.Expr, variable: sp.Symbol) -> list[sp.Expr]:
 
 def _prove_convex(loss: sp.Expr, variable: sp.Symbol, region: OpenRegion) -> str:
     if _is_gaussian_tail(loss, variable, region):
-        return (
-            r"minus the logarithm of $1 \pm \operatorname{erf}$ is convex, because the tail area"
-            " of a log-concave function is itself log-concave."
+        return _(
+            "minus the logarithm of $1 \\pm \\operatorname{erf}$ is convex, because the tail "
+            "area of a log-concave function is itself log-concave."
         )
     try:
         return _prove_by_pieces(loss, variable, region)
@@ -147,8 +159,8 @@ def _prove_convex(loss: sp.Expr, variable: sp.Symbol, region: OpenRegion) -> str
         weight, call = loss.as_independent(variable, as_Add=False)
         if not (isinstance(call, sp.Max) and region.signs(weight) <= NOT_NEGATIVE):
             raise
-    steps = [f"For ${latex(part)}$, {_prove_convex(part, variable, region)}" for part in call.args]
-    return " ".join(["the greatest of several convex functions is convex.", *steps])
+    steps = [_for(part, _prove_convex(part, variable, region)) for part in call.args]
+    return sentences(_("the greatest of several convex functions is convex."), *steps)
 
 
 def _prove_by_pieces(loss: sp.Expr, variable: sp.Symbol, region: OpenRegion) -> str:
@@ -163,15 +175,21 @@ def _prove_by_pieces(loss: sp.Expr, variable: sp.Symbol, region: OpenRegion) -> 
         whole_line = OpenRegion(others | {line: Domain()})
         return _prove_by_pieces(loss.xreplace({variable: line}), line, whole_line)
     if len(pieces) == 1:
-        return f"there is no kink or pole, and {_curvature(pieces[0], variable)}."
+        return _("there is no kink or pole, and {curvature}.").format(
+            curvature=_curvature(pieces[0], variable)
+        )
 
     steps = []
     for piece, following in itertools.zip_longest(pieces, pieces[1:]):
         interval = membership(variable, piece.region.intervals[variable])
-        steps.append(f"for ${interval}$ {_curvature(piece, variable)}")
+        steps.append(
+            _("for ${interval}$ {curvature}").format(
+                interval=interval, curvature=_curvature(piece, variable)
+            )
+        )
         if following:
             steps.append(_join(loss, piece, following, variable))
-    return "; ".join(steps) + "."
+    return _("{steps}.").format(steps=pgettext("between steps", "; ").join(steps))
 
 
 def _curvature(piece: Piece, variable: sp.Symbol) -> str:
@@ -183,15 +201,15 @@ def _curvature(piece: Piece, variable: sp.Symbol) -> str:
         branch.cond.has(variable) for part in formula.atoms(sp.Piecewise) for branch in part.args
     )
     if not region.is_defined(formula) or any(cusps) or any(hidden):
-        raise Unproved("the loss could not be shown to be smooth and free of poles")
+        raise Unproved(_("the loss could not be shown to be smooth and free of poles"))
     curvature = derivative(derivative(formula, variable), variable)
     shown = tidy(curvature)
     found = region.signs(shown)
     if not found <= NOT_NEGATIVE:
         found = region.signs(curvature)
     if not found <= NOT_NEGATIVE:
-        raise Unproved("the sign of the curvature could not be settled")
-    return f"the curvature is {_with_sign(shown, found)}"
+        raise Unproved(_("the sign of the curvature could not be settled"))
+    return _("the curvature is {value}").format(value=_with_sign(shown, found))
 
 
 def _join(loss: sp.Expr, left: Piece, right: Piece, variable: sp.Symbol) -> str:
@@ -202,20 +220,22 @@ def _join(loss: sp.Expr, left: Piece, right: Piece, variable: sp.Symbol) -> str:
         # With every part finite there, the value is also the limit from that side.
         parts = formula.atoms(sp.Pow, sp.Function)
         if not all(region.is_defined(part.xreplace(kink)) for part in parts):
-            raise Unproved("the slope at a kink could not be found")
+            raise Unproved(_("the slope at a kink could not be found"))
         return formula.xreplace(kink)
 
     for piece in (left, right):
         if region.signs(at_kink(piece.formula) - loss.xreplace(kink)) != ZERO:
-            raise Unproved("the loss could not be shown to be continuous")
+            raise Unproved(_("the loss could not be shown to be continuous"))
     before, after = (at_kink(_slope(piece.formula, variable)) for piece in (left, right))
     found = region.signs(after - before)
     if not found <= NOT_NEGATIVE:
-        raise Unproved("the slope may fall at a kink")
-    meeting = f"at ${latex(variable)} = {latex(kink[variable])}$ the pieces meet"
+        raise Unproved(_("the slope may fall at a kink"))
+
+    place = f"${latex(variable)} = {latex(kink[variable])}$"
     if found == ZERO:
-        return f"{meeting} with equal slopes"
-    return f"{meeting} and the slope jumps by {_with_sign(tidy(after - before), found)}"
+        return _("at {place} the pieces meet with equal slopes").format(place=place)
+    meeting = _("at {place} the pieces meet and the slope jumps by {jump}")
+    return meeting.format(place=place, jump=_with_sign(tidy(after - before), found))
 
 
 def _slope(formula: sp.Expr, variable: sp.Symbol) -> sp.Expr:

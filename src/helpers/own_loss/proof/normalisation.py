@@ -5,6 +5,7 @@ import math
 import numpy as np
 import sympy as sp
 
+from helpers.language import _, ngettext, sentences
 from helpers.own_loss.proof.domain import Domain
 from helpers.own_loss.proof.numerics import (
     Vectorised,
@@ -31,9 +32,6 @@ def check_normalisation(problem: DensityProblem, loss: sp.Expr) -> Normalisation
     y, support = problem.observed, problem.support
     functions = vectorise_loss(loss, problem), vectorise(gross_size(loss))
     marks = landmarks(loss, y)
-    verb = "sums" if support.discrete else "integrates"
-    subject = "mass function" if support.discrete else "density"
-    over = f"Over ${membership(y, support)}$"
 
     points: list[Setting] = []
     for point in settings(problem, 4 * SETTINGS):
@@ -48,16 +46,38 @@ def check_normalisation(problem: DensityProblem, loss: sp.Expr) -> Normalisation
         if abs(total - 1) + error <= TOLERANCE:
             ones += 1
         elif abs(total - 1) > TOLERANCE and error < min(abs(total - 1), total) / 100:
-            amount = "infinity" if math.isinf(total) else f"${decimal(total, 7)}$"
-            reason = f"{over} it {verb} to {amount} when {assignments(point)}."
-            reason = f"The {subject} does not {verb[:-1]} to 1. {reason}"
-            if y.name not in problem.stated:
-                reason += f" If ${latex(y)}$ takes other values than these, give them in `support`."
+            reason = _is_not_one(problem, total, point)
             return Normalisation(False, reason, total, point)
+    if support.discrete:
+        unknown = _("Whether the mass function sums to 1 could not be checked.")
+        is_one = _("The mass function sums to 1 ({tried}).")
+    else:
+        unknown = _("Whether the density integrates to 1 could not be checked.")
+        is_one = _("The density integrates to 1 ({tried}).")
     if ones <= len(points) / 2:
-        return Normalisation(None, f"Whether the {subject} {verb} to 1 could not be checked.")
-    tried = f"checked numerically at {ones} setting{'s' * (ones > 1)} of its parameters"
-    return Normalisation(True, f"The {subject} {verb} to 1 ({tried}).", 1.0, points[0])
+        return Normalisation(None, unknown)
+    tried = ngettext(
+        "checked numerically at {count} setting of its parameters",
+        "checked numerically at {count} settings of its parameters",
+        ones,
+    )
+    return Normalisation(True, is_one.format(tried=tried.format(count=ones)), 1.0, points[0])
+
+
+def _is_not_one(problem: DensityProblem, total: float, point: Setting) -> str:
+    y, support = problem.observed, problem.support
+    reason = _(
+        "The density does not integrate to 1. Over ${range}$ it integrates to {total} "
+        "when {setting}."
+    )
+    if support.discrete:
+        reason = _(
+            "The mass function does not sum to 1. Over ${range}$ it sums to {total} when {setting}."
+        )
+    amount = _("infinity") if math.isinf(total) else f"${decimal(total, 7)}$"
+    reason = reason.format(range=membership(y, support), total=amount, setting=assignments(point))
+    advice = _("If ${y}$ takes other values than these, give them in `support`.").format(y=latex(y))
+    return reason if y.name in problem.stated else sentences(reason, advice)
 
 
 def _curve(loss: Vectorised, point: Setting, y: sp.Symbol) -> Curve:

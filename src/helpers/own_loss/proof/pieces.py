@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import sympy as sp
 from sympy.core.relational import Relational
 
+from helpers.language import _
 from helpers.own_loss.proof.region import OpenRegion
 from helpers.own_loss.proof.signs import NOT_NEGATIVE, NOT_POSITIVE
 
@@ -60,7 +61,7 @@ def smooth_pieces(formula: sp.Expr, variable: sp.Symbol, region: OpenRegion) -> 
                 *smooth_pieces(formula, variable, region.with_interval(variable, low, root)),
                 *smooth_pieces(formula, variable, region.with_interval(variable, root, high)),
             ]
-    raise Unproved("its kinks could not be located")
+    raise Unproved(_("its kinks could not be located"))
 
 
 def _branch(kink: sp.Basic, switch: sp.Expr, region: OpenRegion) -> sp.Basic | None:

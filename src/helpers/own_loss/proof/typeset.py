@@ -7,6 +7,7 @@ from sympy.printing.latex import LatexPrinter
 
 from helpers.formulas import BY_NAME, BY_SYMPY, symbol_tex
 from helpers.formulas.special import SpecialFunction
+from helpers.language import listed
 from helpers.own_loss.proof.domain import Domain
 from helpers.own_loss.proof.problem import Setting
 
@@ -78,9 +79,4 @@ def membership(symbol: sp.Symbol, domain: Domain) -> str:
 
 def assignments(point: Setting) -> str:
     """A phrase in Markdown, such as "$y = 1$ and $\\sigma = 2$"."""
-    return series([f"${latex(symbol)} = {decimal(value)}$" for symbol, value in point.items()])
-
-
-def series(phrases: list[str]) -> str:
-    """The phrases as "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+    return listed([f"${latex(symbol)} = {decimal(value)}$" for symbol, value in point.items()])

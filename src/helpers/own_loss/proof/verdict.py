@@ -5,6 +5,10 @@ from typing import Literal
 
 import sympy as sp
 
+from helpers.language import N_, _
+
+STATUSES = {"proved": N_("Proved."), "refuted": N_("Refuted."), "undecided": N_("Undecided.")}
+
 
 @dataclass(frozen=True)
 class Chord:
@@ -51,7 +55,7 @@ class Verdict:
     chord: Chord | None = None
 
     def _repr_markdown_(self) -> str:
-        return f"**{self.status.capitalize()}.** {self.reason}"
+        return f"**{_(STATUSES[self.status])}** {self.reason}"
 
     def __bool__(self) -> bool:
         raise TypeError('A verdict has three values: ask whether verdict.status == "proved".')

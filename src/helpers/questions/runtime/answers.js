@@ -21,7 +21,7 @@ function describe(text, question) {
     const [value] = evaluate(tree);
     const isWorked = !symbols && Number.isFinite(value) && String(value) !== written(tree);
     const worked = isWorked ? ` = ${Number(value.toPrecision(6))}` : "";
-    const opening = k ? " or " : trees[1] ? "Could mean " : "Read as ";
+    const opening = k ? _` or ` : trees[1] ? _`Could mean ` : _`Read as `;
     return [opening, math, worked.replace("-", "−") + (units ? ` ${units[0]}` : "")];
   });
 }

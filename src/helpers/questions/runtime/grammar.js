@@ -28,8 +28,9 @@ export function parse(tokens, choose, commasInNumbers) {
     (tokens[at].kind !== "sign" || seesBracket() || (closer !== "|" && sees("|")));
 
   function stuck() {
-    if (at < tokens.length) return new Unread(`“${tokens[at].text}” is out of place.`);
-    return new Unread(closer ? `A closing ${closer} is missing.` : "It is unfinished.");
+    const text = tokens[at]?.text;
+    if (text) return new Unread(_`“${text}” is out of place.`);
+    return new Unread(closer ? _`A closing ${closer} is missing.` : _`It is unfinished.`);
   }
 
   /** @returns {Tree} */
@@ -64,7 +65,7 @@ export function parse(tokens, choose, commasInNumbers) {
 
   /** @returns {Tree} */
   function signed() {
-    if (++depth > DEEPEST) throw new Unread("It is nested too deeply to check.");
+    if (++depth > DEEPEST) throw new Unread(_`It is nested too deeply to check.`);
     const sign = take("+", "-");
     const tree = sign ? signed() : power();
     depth--;
@@ -119,7 +120,7 @@ export function parse(tokens, choose, commasInNumbers) {
    */
   function call(name) {
     const exponent = take("^") && signed();
-    if (exponent && !isNumeral(exponent[0])) throw new Unread(`Put the power after ${name}(…).`);
+    if (exponent && !isNumeral(exponent[0])) throw new Unread(_`Put the power after ${name}(…).`);
     const opener = tokens[at]?.text;
     const goesOn = () =>
       sees("/") ? name !== "sqrt" : seesOperand() && tokens[at].kind !== "function";
@@ -187,7 +188,7 @@ function applied(name, parts, refuseOne) {
     "pow 2": ["^", x, y],
   };
   const tree = rewritten[`${name} ${parts.length}`];
-  if (!tree) throw new Unread(`${name} has the wrong number of arguments.`);
+  if (!tree) throw new Unread(_`${name} has the wrong number of arguments.`);
   return tree;
 }
 
@@ -197,12 +198,12 @@ function applied(name, parts, refuseOne) {
  * @param {number} level
  */
 function requireNumber([name, ...parts], level) {
-  if (level > TALLEST) throw new Unread("It has too many terms to check.");
-  if ([",", "#True", ...COMPARISONS].includes(name)) throw new Unread("Write one expression.");
+  if (level > TALLEST) throw new Unread(_`It has too many terms to check.`);
+  if ([",", "#True", ...COMPARISONS].includes(name)) throw new Unread(_`Write one expression.`);
   if (name === "Piecewise" && parts.length) {
     for (const [comma, value, test, more] of parts) {
       if (comma !== "," || more || !["#True", ...COMPARISONS].includes(test[0])) {
-        throw new Unread("Write Piecewise((a, x < 0), (b, True)).");
+        throw new Unread(_`Write Piecewise((a, x < 0), (b, True)).`);
       }
       const [, ...sides] = test;
       for (const part of [value, ...sides]) requireNumber(part, level + 1);

@@ -8,8 +8,8 @@ import { evaluate } from "./values.js";
 
 const AGREEMENT = 1e-9;
 const NEAR_MISS = 10; // tolerances
-const RIGHT = { correct: true, message: "Correct." };
-const IMPRECISE = { message: "Too many digits cancel for this to be checked. Simplify it." };
+const RIGHT = { correct: true, message: _`Correct.` };
+const IMPRECISE = { message: _`Too many digits cancel for this to be checked. Simplify it.` };
 
 /**
  * @param {string} text
@@ -17,11 +17,11 @@ const IMPRECISE = { message: "Too many digits cancel for this to be checked. Sim
  * @returns {Verdict}
  */
 export function judge(text, question) {
-  if (["", "..."].includes(text.trim())) return { message: "You have not answered yet." };
+  if (["", "..."].includes(text.trim())) return { message: _`You have not answered yet.` };
   const { trees, problem, usual } = read(text, question);
   const verdict = trees[0] && (question.symbols ? judgeFormula : judgeNumber)(trees[0], question);
   if (trees.length === 1) return verdict;
-  if (usual && verdict.correct) return { correct: true, message: `Correct, read as ${usual}.` };
+  if (usual && verdict.correct) return { correct: true, message: _`Correct, read as ${usual}.` };
   return { message: problem };
 }
 
@@ -35,7 +35,7 @@ const wrong = (reason) => ({ correct: false, message: reason });
  */
 function judgeNumber(tree, { answer, mistake, why, tolerances: [tolerance, leeway] = [] }) {
   const [value, error] = evaluate(tree);
-  if (!Number.isFinite(value)) return { message: "That has no real value, or is too large." };
+  if (!Number.isFinite(value)) return { message: _`That has no real value, or is too large.` };
   const distance = Math.abs(value - Number(answer));
   // A correctly rounded answer can lie exactly one tolerance away, and rounding may push it over.
   if (distance <= tolerance * (1 + AGREEMENT) + error) {
@@ -43,9 +43,9 @@ function judgeNumber(tree, { answer, mistake, why, tolerances: [tolerance, leewa
       ? IMPRECISE
       : RIGHT;
   }
-  if (why && Math.abs(value - Number(mistake)) <= leeway + error) return wrong(`Not yet. ${why}`);
-  if (distance > NEAR_MISS * tolerance) return wrong("Not yet. Try again.");
-  return wrong("Close, but not close enough. Check your method, and round only at the end.");
+  if (why && Math.abs(value - Number(mistake)) <= leeway + error) return wrong(_`Not yet. ${why}`);
+  if (distance > NEAR_MISS * tolerance) return wrong(_`Not yet. Try again.`);
+  return wrong(_`Close, but not close enough. Check your method, and round only at the end.`);
 }
 
 /**
@@ -57,7 +57,7 @@ function judgeFormula(tree, question) {
   const { answer, mistake, why } = question;
   const verdict = compare(tree, answer, question);
   const isTheMistake = why && verdict.correct === false && compare(tree, mistake, question).correct;
-  return isTheMistake ? wrong(`Not yet. ${why}`) : verdict;
+  return isTheMistake ? wrong(_`Not yet. ${why}`) : verdict;
 }
 
 /**
@@ -86,10 +86,10 @@ function compare(tree, key, question) {
     const slack = error + wanted[1];
     if (!Number.isFinite(value)) {
       if (verdict.correct)
-        verdict = { message: `Your formula has no finite real value at ${where}.` };
+        verdict = { message: _`Your formula has no finite real value at ${where}.` };
     } else if (gap > slack) {
       const shown = Number(value.toPrecision(6));
-      return wrong(`Not yet: your formula gives ${shown} at ${where}, which is wrong.`);
+      return wrong(_`Not yet: your formula gives ${shown} at ${where}, which is wrong.`);
     } else if (!(gap <= AGREEMENT * scale && slack <= 1e-6 * scale)) {
       verdict = IMPRECISE;
     }

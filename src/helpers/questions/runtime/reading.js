@@ -29,7 +29,7 @@ const PURE_NUMBER = ["nats", "nat", "times", "x", "-fold", "fold"];
  */
 export function read(text, question) {
   if (text.length > LONGEST) {
-    return { trees: [], problem: `It is too long: the limit is ${LONGEST} characters.` };
+    return { trees: [], problem: _`It is too long: the limit is ${LONGEST} characters.` };
   }
   const sides = sidesOf(plain(text));
   const readings = sides.map((side) => readSide(side, question));
@@ -38,13 +38,13 @@ export function read(text, question) {
   const isWorked = !question.symbols && readings[0]?.trees[0]?.[1];
   if (readings.length && isName(sides[0]) && !isWorked) readings.shift();
   else if (readings[0]?.trees.length === 0) {
-    return { trees: [], problem: "Write the answer alone, or after its name and =." };
+    return { trees: [], problem: _`Write the answer alone, or after its name and =.` };
   }
   // Working that cannot be read, as in w = Sxy/Sxx = 0.45, is passed over.
   const differs = (/** @type {Reading} */ { trees }) =>
     trees.length && !trees.some((a) => answer.trees.some((b) => areEqual(a, b, question)));
   if (!answer.trees.length || !readings.some(differs)) return answer;
-  return { trees: [], problem: "The two sides of = are not equal. Write the one that you mean." };
+  return { trees: [], problem: _`The two sides of = are not equal. Write the one that you mean.` };
 }
 
 /**
@@ -79,7 +79,8 @@ function readSide(text, question) {
   const trees = [...found.values()];
   if (trees.length < 2) return { trees, problem };
   const texts = trees.map(written);
-  problem = `That could mean ${texts.join(" or ")}. Which do you mean? Type it that way.`;
+  const readings = texts.join(_` or `);
+  problem = _`That could mean ${readings}. Which do you mean? Type it that way.`;
   return { trees, problem, usual: parted & NO_CONVENTION ? undefined : texts[0] };
 }
 
@@ -111,7 +112,7 @@ function readOneWay(text, question, doubts, choose) {
     parse(tokenise(part, question, choose), choose, (doubts & DOUBT.comma) > 0);
   const unit = question.units?.[0];
   if (!text.includes("%")) return treeOf(text);
-  if (unit && unit !== "%") throw new Unread(`Write one number in ${unit}, without %.`);
+  if (unit && unit !== "%") throw new Unread(_`Write one number in ${unit}, without %.`);
   // A last % may belong to the whole, as in 90/2%, or to the last number, as in 1 - 55%.
   if (/^[^%]*%$/.test(text) && !choose(DOUBT.percent)) {
     const whole = treeOf(text.slice(0, -1));

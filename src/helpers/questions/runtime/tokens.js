@@ -66,7 +66,7 @@ function withoutCommas(digits, choose) {
   const decimal = /^\d+,\d+$/.test(digits);
   if (thousands && !(decimal && choose(DOUBT.decimal))) return digits.replaceAll(",", "");
   if (decimal) return digits.replace(",", ".");
-  throw new Unread(`The commas in ${digits} are unclear. Write 1234.5, say.`);
+  throw new Unread(_`The commas in ${digits} are unclear. Write 1234.5, say.`);
 }
 
 /**
@@ -145,7 +145,7 @@ export function tokenise(text, { symbols, spellings = {}, units }, choose) {
     } else if (!/\d/.test(text)) {
       tokens.push({ text, kind: "sign", spaced });
     } else if (Math.abs(Number(exponent)) > 400) {
-      throw new Unread(`${text} is too large or too small.`);
+      throw new Unread(_`${text} is too large or too small.`);
     } else if (last?.kind !== "leaf" || !isNumeral(last.text) || unknown.size) {
       tokens.push({ text, kind: "leaf", spaced });
     } else if (symbols && spaced && !choose(DOUBT.gap)) {
@@ -153,16 +153,16 @@ export function tokenise(text, { symbols, spellings = {}, units }, choose) {
     } else if (symbols && spaced && Number(last.text + text)) {
       last.text += text;
     } else {
-      throw new Unread(`Put +, -, * or / between ${last.text} and ${text}.`);
+      const before = last.text;
+      throw new Unread(_`Put +, -, * or / between ${before} and ${text}.`);
     }
   }
   if (unknown.size) {
-    const list = [...unknown].sort().join(", ");
-    if (symbols) {
-      throw new Unread(`The formula may use ${Object.keys(symbols).join(", ")}, but not ${list}.`);
-    }
-    const unit = units ? ` in ${units[0]}` : "";
-    throw new Unread(`Write one number${unit}, without ${list}.`);
+    const refused = [...unknown].sort().join(", ");
+    const [allowed, unit] = [Object.keys(symbols ?? {}).join(", "), units?.[0]];
+    if (symbols) throw new Unread(_`The formula may use ${allowed}, but not ${refused}.`);
+    if (unit) throw new Unread(_`Write one number in ${unit}, without ${refused}.`);
+    throw new Unread(_`Write one number, without ${refused}.`);
   }
   return tokens;
 }

@@ -11,6 +11,7 @@ from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from sphinx.environment import BuildEnvironment
 
+from helpers.language import N_, _
 from helpers.questions.exercises import seal
 from likelihood_book.editions.notebooks import places
 from likelihood_book.editions.notebooks.markdown import MarkdownWriter, escaped
@@ -20,18 +21,20 @@ from likelihood_book.reading import tree
 from likelihood_book.reading.code_cells import code_cells
 from likelihood_book.reading.without_solutions import has_solutions
 
-HOW_TO_USE = (
-    "*Run the cells in order, or choose Run All. A figure comes alive when its cell is run. A"
-    " figure's folded cell stands alone, so you can open it, change it and run it at any time.*"
+HOW_TO_USE = N_(
+    "*Run the cells in order, or choose Run All. A figure comes alive when its cell "
+    "is run. A figure's folded cell stands alone, so you can open it, change it and "
+    "run it at any time.*"
 )
-HOW_TO_ANSWER = (
-    "*Put each answer in place of the three dots, and run its cell to check it. The long last"
-    " line holds the check, packed so that you do not read it by accident.*"
+HOW_TO_ANSWER = N_(
+    "*Put each answer in place of the three dots, and run its cell to check it. The "
+    "long last line holds the check, packed so that you do not read it by accident.*"
 )
-HOW_TO_KEEP = (
-    "> **On Binder, download your work.** Binder discards your server after ten idle minutes,"
-    " with all that you have saved on it. Before you pause, save and then choose File → Download."
-    " To carry on, start Binder again and drag that file into the list of files."
+HOW_TO_KEEP = N_(
+    "> **On Binder, download your work.** Binder discards your server after ten idle "
+    "minutes, with all that you have saved on it. Before you pause, save and then "
+    "choose File → Download. To carry on, start Binder again and drag that file into "
+    "the list of files."
 )
 
 
@@ -109,13 +112,13 @@ class Cells:
         self.has_run.update(own, hidden)
         source = self.code[index].source
         if any(not item.is_import for item in hidden):
-            self.cells.append(folded_cell("What the next cell needs", as_quiet_code(hidden)))
+            self.cells.append(folded_cell(_("What the next cell needs"), as_quiet_code(hidden)))
         elif hidden:
             gap = "\n" if own[0].is_import else "\n\n"
             source = as_code(hidden) + gap + source
         tags = [tag for tag in self.code[index].tags if tag in {"workbench", "raises-exception"}]
         if "workbench" in tags:
-            self._add_prose(HOW_TO_KEEP)
+            self._add_prose(_(HOW_TO_KEEP))
             source = f"{self._steps(index)}\n\n{source}"
         self._add_code(source, outputs, **({"tags": tags} if tags else {}))
 
@@ -123,9 +126,12 @@ class Cells:
         cells = [workbench, *(k for k in self.code if self._follows_the_workbench(k))]
         steps = (" ".join(self.program.assigned_in(index)) for index in cells)
         arguments = ", ".join(f'"{step}"' for step in steps if step)
+        comment = _(
+            "If a cell fails, this discards its results and those below, which are out of date."
+        )
         return (
             "from helpers.explore.steps import follow_steps\n\n"
-            "# If a cell fails, this discards its results and those below, which are out of date.\n"
+            f"# {comment}\n"
             f"follow_steps({arguments})"
         )
 
@@ -156,7 +162,8 @@ class Cells:
         name = f"figure_{number.replace('.', '_').lower()}"
         code = f"{as_function(name, self.program.for_editing(index))}\n\n\n{name}()"
         self._add_prose(self.writer.figure_name(node), node)
-        self.cells.append(folded_cell(f"Run this to move Figure {number}", code, tags=["figure"]))
+        title = _("Run this to move Figure {number}").format(number=number)
+        self.cells.append(folded_cell(title, code, tags=["figure"]))
         self.cells[-1].outputs = self._figure_outputs(node)
 
     def _figure_outputs(self, node: nodes.Element) -> list[NotebookNode]:
@@ -165,9 +172,9 @@ class Cells:
 
     def _add_exercise(self, node: tree.exercise) -> None:
         if not self.exercises:
-            self._add_prose(HOW_TO_KEEP)
+            self._add_prose(_(HOW_TO_KEEP))
             if self.has_solutions:
-                self._add_prose(HOW_TO_ANSWER)
+                self._add_prose(_(HOW_TO_ANSWER))
         self.exercises += 1
         number = self.writer.number(node) or str(self.exercises)
         self._add_prose(self.writer.one(node), node)
@@ -176,7 +183,7 @@ class Cells:
         for question in questions:
             self._add_answer(number, question)
         if not questions:
-            self.cells.append(new_markdown_cell("*Write your answer here.*"))
+            self.cells.append(new_markdown_cell(_("*Write your answer here.*")))
 
     def _add_answer(self, number: str, question: tree.question) -> None:
         """It needs no other cell, so it works in a notebook that has just been reopened."""
@@ -184,7 +191,10 @@ class Cells:
         key = self.program.for_names([variable], before=question["cell_index"] + 1)
         sealed = seal({number: {"key": as_quiet_code(key), "variable": variable}})
         task = textwrap.fill(
-            f"{question['task']}.", 90, initial_indent="# ", subsequent_indent="# "
+            _("{title}.").format(title=question["task"]),
+            90,
+            initial_indent="# ",
+            subsequent_indent="# ",
         )
         self._add_code(
             "import numpy as np\nfrom helpers.questions import check_answer\n\n"
@@ -194,9 +204,10 @@ class Cells:
 
     def _add_solution(self, node: tree.solution) -> None:
         sealed = seal({node[0].astext().split()[-1]: {"solution": self.writer.one(node)}})
+        comment = _("To read the solution, remove the # from the next line and run this cell.")
         self._add_code(
             "from helpers.questions import show_solution\n\n"
-            "# To read the solution, remove the # from the next line and run this cell.\n"
+            f"# {comment}\n"
             f'# show_solution("{sealed}")',
             tags=["solution"],
         )
@@ -205,7 +216,7 @@ class Cells:
         """So that a notebook which is downloaded alone still credits its sources."""
         if cited := sorted(self.writer.cited.items(), key=lambda pair: pair[1]):
             entries = (f'- <a id="{anchor}"></a>{escaped(entry)}' for anchor, entry in cited)
-            self._add_prose("\n".join(["## Works cited", "", *entries]))
+            self._add_prose("\n".join(["## " + _("Works cited"), "", *entries]))
 
 
 def _shows_its_source(node: nodes.Element) -> bool:

@@ -13,7 +13,8 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
 from sphinx.util.osutil import relative_uri
 
-from helpers.questions.question import IN_THE_NOTEBOOK
+from helpers.language import N_, _, filled
+from helpers.questions.question import in_the_notebook
 from likelihood_book.editions.notebooks import places
 from likelihood_book.editions.notebooks.cells import HOW_TO_USE, Cells, folded_cell
 from likelihood_book.editions.notebooks.install import install_cell
@@ -24,7 +25,7 @@ from likelihood_book.reading.partial import is_left_out
 
 ARCHIVE = "notebooks.zip"
 ON_BINDER = "_build/notebooks"  # where postBuild builds them
-INSTALL = "Run this first. It installs the book's library, helpers, unless you have it already"
+INSTALL = N_("Run this first. It installs the book's library, helpers, unless you have it already")
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
     "language_info": {"name": "python"},
@@ -38,15 +39,15 @@ def _write(app: Sphinx, document: nodes.document, page: str) -> None:
     content = Cells(app.env, page, document)
     cells = list(content.cells)
     if any("figure" in cell.metadata.get("tags", ()) for cell in cells):
-        cells.insert(0, new_markdown_cell(HOW_TO_USE))
+        cells.insert(0, new_markdown_cell(_(HOW_TO_USE)))
     if any(cell.cell_type == "code" for cell in cells):
         install = install_cell(app.config.html_context["package"])
-        cells.insert(0, folded_cell(INSTALL, install))
+        cells.insert(0, folded_cell(_(INSTALL), install))
     for position, cell in enumerate(cells):
         if not cell.id.startswith(places.PREFIX):
             cell.id = f"cell-{position}"  # random ids would change the file at every build
     for question, number, cell in content.answers:
-        if question["html"] == IN_THE_NOTEBOOK:
+        if question["html"] == in_the_notebook():
             question["html"] = _directions(app, page, number, cell.id)
     file = Path(app.outdir, "downloads", notebook_name(page))
     file.parent.mkdir(exist_ok=True)
@@ -60,13 +61,15 @@ def _directions(app: Sphinx, page: str, number: str, cell: str) -> str:
     """Where to answer an exercise that the site cannot check."""
     name = notebook_name(page)
     download = relative_uri(app.builder.get_target_uri(page), f"downloads/{quote(name)}")
-    links = f'<a href="{download}" download>download it</a>'
+    save = _("download it")
+    links = f'<a href="{download}" download>{html.escape(save)}</a>'
     if repository := app.config.html_context["source"]:
         place = f"{ON_BINDER}/{name}#cell-id={cell}"
         binder = html.escape(addresses.binder(app.config.book_binder_url, repository, place))
-        links = f'<a href="{binder}">open it on Binder</a>, or {links}'
-    where = f"Check your answer under Exercise {number} in the notebook"
-    return f'<p class="answer-note">{where}: {links}.</p>'
+        launch = f'<a href="{binder}">' + html.escape(_("open it on Binder")) + "</a>"
+        links = filled(_("{launch}, or {save}"), html.escape, launch=launch, save=links)
+    where = _("Check your answer under Exercise {number} in the notebook: {links}.")
+    return f'<p class="answer-note">{filled(where, html.escape, number=number, links=links)}</p>'
 
 
 def _add_links(app: Sphinx, page: str, _: str, context: dict[str, Any], document: Any) -> None:

@@ -4,10 +4,12 @@ from importlib.metadata import requires, version
 
 from packaging.requirements import Requirement
 
+from helpers.language import ENGLISH, _, current
+
 PROJECT = "likelihood-book"
 # What `helpers` imports. The rest of the project's needs would replace the reader's Jupyter.
 NEEDS = [
-    *("anywidget", "charset-normalizer", "contourpy", "lazy-loader", "matplotlib"),
+    *("anywidget", "babel", "charset-normalizer", "contourpy", "lazy-loader", "matplotlib"),
     *("matplotlib-fontja", "mini-racer", "mpmath", "narwhals", "numpy", "pandas"),
     *("python-calamine", "rjsmin", "scipy", "sympy", "threadpoolctl"),
 ]
@@ -36,14 +38,25 @@ FROM_REPOSITORY = """\
     importlib.invalidate_caches()
     if "helpers" in sys.modules:
         raise ImportError("`helpers` has been updated. Restart the kernel to use it.")
-    print("Installed. If a figure does not appear, save the notebook and reload the page.")"""
+    print("{installed}")"""
 
 FROM_A_COPY = """\
     raise ImportError("Run `pip install .` in a copy of the book's repository, then restart.")"""
 
 
+SET_LANGUAGE = """
+
+from helpers import set_language
+
+set_language("{code}")"""
+
+
 def install_cell(package: str | None) -> str:
     """The book is not on PyPI: pip installs it from `package`, or from a copy of its repository."""
     needs = [line for line in requires(PROJECT) or [] if Requirement(line).name in NEEDS]
-    install = FROM_REPOSITORY.format(package=package, needs=needs) if package else FROM_A_COPY
-    return CELL.format(project=PROJECT, version=version(PROJECT), install=install)
+    installed = _("Installed. If a figure does not appear, save the notebook and reload the page.")
+    installed = installed.replace("\\", "\\\\").replace('"', '\\"')
+    fetch = FROM_REPOSITORY.format(package=package, needs=needs, installed=installed)
+    install = fetch if package else FROM_A_COPY
+    cell = CELL.format(project=PROJECT, version=version(PROJECT), install=install)
+    return cell if current() == ENGLISH else cell + SET_LANGUAGE.format(code=current())

@@ -13,11 +13,14 @@ from urllib.parse import quote, unquote, urlsplit
 from docutils import nodes
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
+from sphinx.locale import admonitionlabels
 
+from helpers.language import ENGLISH, _, current
 from likelihood_book.editions.notebooks import mathematics, places
 from likelihood_book.editions.notebooks.names import notebook_name
 from likelihood_book.project.errors import BookError
 from likelihood_book.reading import tree
+from likelihood_book.reading.naming import named, solution_to
 from likelihood_book.typesetting.latex.lists import marker
 
 MARKS: dict[type, tuple[str, str]] = {
@@ -52,6 +55,26 @@ def fenced(code: str, language: str = "") -> str:
 
 def _longest_backticks(code: str) -> int:
     return max(map(len, re.findall("`+", code)), default=0)
+
+
+def _box_name(kind: str) -> str:
+    return kind.title() if current() == ENGLISH else str(admonitionlabels.get(kind, kind.title()))
+
+
+def _marked(node: nodes.Element, words: str) -> str:
+    """Markdown opens no mark between a letter and punctuation, as where there are no spaces."""
+    before, after = MARKS.get(type(node), ("", ""))
+    if "*" in before and words and not _is_free(node, words):
+        before, after = ("<strong>", "</strong>") if before == "**" else ("<em>", "</em>")
+    return f"{before}{words}{after}"
+
+
+def _is_free(node: nodes.Element, words: str) -> bool:
+    place = node.parent.index(node)
+    earlier = "".join(part.astext() for part in node.parent[:place])[-1:]
+    later = "".join(part.astext() for part in node.parent[place + 1 :])[:1]
+    edges = [(earlier, words[0]), (later, words[-1])]
+    return not any(outside.isalnum() and not inside.isalnum() for outside, inside in edges)
 
 
 def _item(sign: str, markdown: str) -> str:
@@ -97,7 +120,7 @@ class MarkdownWriter:
     def figure_name(self, figure: nodes.Element) -> str:
         """It goes above the picture, so that a link to the figure scrolls that into view."""
         number = self.number(figure)
-        return self.anchors(figure) + (f"**Figure {number}**" if number else "")
+        return self.anchors(figure) + (f"**{named('figure', number, ' ')}**" if number else "")
 
     def caption(self, figure: nodes.Element) -> str:
         return self.blocks(
@@ -110,8 +133,7 @@ class MarkdownWriter:
         if isinstance(node, LEADS):
             return f"{self.anchors(node)}**{self.words(node.children)}**"
         if isinstance(node, nodes.Inline):
-            before, after = MARKS.get(type(node), ("", ""))
-            return f"{self.anchors(node)}{before}{''.join(map(self.one, node.children))}{after}"
+            return self.anchors(node) + _marked(node, "".join(map(self.one, node.children)))
         if isinstance(node, nodes.TextElement):
             text = self.words(node.children)
             if match := WOULD_START_A_LIST.match(text):
@@ -218,26 +240,27 @@ class MarkdownWriter:
     @markdown.register(tree.guess_answer)
     def _folded(self, node: nodes.Element) -> str:
         """In a box, or the paragraph after a closed one would pass for what it holds."""
-        what = "a hint" if isinstance(node, tree.exercise_hint) else "the answer to the guess"
+        is_hint = isinstance(node, tree.exercise_hint)
+        what = _("Show a hint") if is_hint else _("Show the answer to the guess")
         body = self.blocks(node.children)
-        return quoted(f"<details><summary>Show {what}</summary>\n\n{body}\n\n</details>")
+        return quoted(f"<details><summary>{what}</summary>\n\n{body}\n\n</details>")
 
     @markdown.register
     def _proof(self, node: tree.proof) -> str:
         gap = " " if node.children and isinstance(node[0], nodes.paragraph) else "\n\n"
         end = " " if node.children and isinstance(node[-1], nodes.paragraph) else "\n\n"
-        return f"{self.anchors(node)}*Proof.*{gap}{self.blocks(node.children)}{end}∎"
+        return f"{self.anchors(node)}*{_('Proof.')}*{gap}{self.blocks(node.children)}{end}∎"
 
     @markdown.register
     def _solution(self, node: tree.solution) -> str:
-        return f"**Solution to {escaped(node[0].astext())}**\n\n{self.blocks(node[1:])}"
+        return f"**{escaped(solution_to(node[0].astext()))}**\n\n{self.blocks(node[1:])}"
 
     @markdown.register(nodes.Admonition)
     @markdown.register(nodes.sidebar)
     @markdown.register(nodes.topic)
     def _box(self, node: nodes.Element) -> str:
         titled = isinstance(node[0], nodes.title) or not isinstance(node, nodes.Admonition)
-        title = "" if titled else f"**{node.tagname.title()}**\n\n"
+        title = "" if titled else f"**{_box_name(node.tagname)}**\n\n"
         return quoted(self.anchors(node) + title + self.blocks(node.children))
 
     @markdown.register
@@ -269,7 +292,7 @@ class MarkdownWriter:
         )
         title = self.anchors(node)
         if isinstance(node[0], nodes.title):
-            title += f"**Table {self.number(node)}** {self.words(node[0].children)}"
+            title += f"**{named('table', self.number(node), ' ')}** {self.words(node[0].children)}"
         return "\n".join([title, "", *lines]).lstrip()
 
     def _entry(self, entry: nodes.Element) -> str:

@@ -6,9 +6,11 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
+from helpers.language import _, filled
 from likelihood_book.editions.pdf.index import Places, index
 from likelihood_book.project import contents
 from likelihood_book.reading import tree
+from likelihood_book.reading.naming import named, solution_to
 from likelihood_book.reading.without_solutions import instructors_pages
 from likelihood_book.typesetting.latex import escaping
 from likelihood_book.typesetting.latex.builder import Pages
@@ -25,8 +27,35 @@ def _printed_ids(node: nodes.Element, solutions: bool) -> Iterator[str]:
 
 def _part(caption: str) -> str:
     """ "Part I: The core" opens a part with that label and title."""
-    label, _, title = caption.rpartition(": ")
+    label, _, title = caption.replace("：", ": ").rpartition(": ")
     return title and f"\\bookpart{{{escaping.text(label)}}}{{{escaping.text(title)}}}\n"
+
+
+def _with_argument(message: str) -> str:
+    return filled(message, escaping.text, value="#1")
+
+
+def _fixed_words() -> str:
+    """The macros that for-book.tex has for its words. Each takes one argument."""
+    words = {
+        "contents": _("Contents"),
+        "index": _("Index"),
+        "boldpage": _("A page in bold defines the term."),
+        "by": _("By {author}.").format(author="{value}"),
+        "licence": _("Text under CC BY 4.0, code under the MIT licence."),
+        "proof": _("Proof."),
+        "part": _("{value}: "),
+        "guesspage": _("The guess is answered on page\xa0{value}."),
+        "solutionpage": _("Solution on page\xa0{value}"),
+        "exercisepage": _("Exercise on page\xa0{value}"),
+    }
+    return "".join(
+        f"\\def\\say{name}#1{{{_with_argument(text)}}}\n" for name, text in words.items()
+    )
+
+
+def _back_chapter(title: str, latex: str) -> str:
+    return f"\\backchapter{{{escaping.text(title)}}}\n{latex}"
 
 
 def _solutions(writer: Writer, document: nodes.document) -> str:
@@ -34,7 +63,8 @@ def _solutions(writer: Writer, document: nodes.document) -> str:
     for solution in document.findall(tree.solution):
         exercise = f"{writer.page}:{solution['exercise']}"
         back = rf"\toexercise{{{exercise}}}" if exercise in writer.anchors else ""
-        title = f"{{{writer.anchor(solution)}Solution to {writer.one(solution[0])}}}{{}}{{{back}}}"
+        name = filled(solution_to("{name}"), escaping.text, name=writer.one(solution[0]))
+        title = f"{{{writer.anchor(solution)}{name}}}{{}}{{{back}}}"
         latex += f"{writer.mark(solution)}\\exercise{title}\n{writer.all(solution[1:])}"
     return _under_its_chapter(writer, latex)
 
@@ -42,7 +72,7 @@ def _solutions(writer: Writer, document: nodes.document) -> str:
 def _hints(writer: Writer, document: nodes.document) -> str:
     latex = ""
     for answer in document.findall(tree.guess_answer):
-        name = f"\\anchor{{{writer.guess_label(answer)}}}The guess"
+        name = f"\\anchor{{{writer.guess_label(answer)}}}" + escaping.text(_("The guess"))
         latex += f"{writer.mark(answer)}\\hint{{{name}}}{writer.all(answer.children)}"
     for hint in document.findall(tree.exercise_hint):
         name = writer.number(hint.parent) or writer.one(hint.parent[0])
@@ -76,28 +106,29 @@ def edition(
         if page.depth == 0:
             title = document.next_node(nodes.title)
             if title and title.astext() == env.config.html_title:  # which the cover has just given
-                title[:] = [nodes.Text("Preface")]
+                title[:] = [nodes.Text(_("Preface"))]
             front = writer.one(document)
         else:
             body += _part(page.part) if page.part != part else ""
-            body += f"\\def\\chapapp{{{page.kind}}}\n{writer.one(document)}"
+            body += f"\\def\\chapapp#1{{{_with_argument(named(page.kind, '{value}'))}}}\n"
+            body += writer.one(document)
             part = page.part
         hints += _hints(writer, document)
         answers += _solutions(writer, document) if solutions else ""
     if hints:
-        body += f"\\backchapter{{Guesses and hints}}\n{hints}"
+        body += _back_chapter(_("Guesses and hints"), hints)
     if answers:
-        body += f"\\backchapter{{Solutions}}\n{answers}"
+        body += _back_chapter(_("Solutions"), answers)
     body += index(env, anchors, terms)
     config = env.config
     words = (
         config.html_title,
         config.book_subtitle,
-        "Student edition" if is_for_students else "",
+        _("Student edition") if is_for_students else "",
         config.author.rstrip("."),
     )
     cover = "\\cover" + "".join(f"{{{escaping.text(line)}}}" for line in words)
     return (
-        f"\\input{{for-book}}\n\\begin{{document}}\n{cover}\n{front}"
+        f"\\input{{for-book}}\n{_fixed_words()}\\begin{{document}}\n{cover}\n{front}"
         f"\\mainmatter\n{body}\\end{{document}}\n"
     )

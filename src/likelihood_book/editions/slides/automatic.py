@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from docutils import nodes
 
+from helpers.language import _
 from likelihood_book.editions.slides import parts
 from likelihood_book.editions.slides.parts import Copier, Frame
 from likelihood_book.reading import lecture, tree
@@ -25,7 +26,7 @@ class AutomaticFrames:
         for top in _sections(document):
             if len(sections := _sections(top)) > 1:
                 outline = _bullets(list(section[0].children) for section in sections)
-                self._add([nodes.Text("Outline")], [outline], top)
+                self._add([nodes.Text(_("Outline"))], [outline], top)
             self._section(top, 0)
 
     def _section(self, section: nodes.Element, depth: int) -> None:
@@ -47,7 +48,7 @@ class AutomaticFrames:
             title: Words = [nodes.Text(node["title"])] if node.get("title") else topic
             if isinstance(node, tree.statement):
                 name = tree.statement_name(self.copier.env, self.copier.page, node)
-                proved = [nodes.Text(f"Proof of {name}")]
+                proved = [nodes.Text(_("Proof of {name}").format(name=name))]
                 if not isinstance(node, tree.exercise) or "lecture" in node["classes"]:
                     self._add(node[0].children, node[1:], node, name)
             elif isinstance(node, nodes.admonition):
@@ -78,7 +79,7 @@ class AutomaticFrames:
         small = [piece for block in whole.children for piece in _divided(block)]
         for position, group in enumerate(_shared_out(small)):
             words = self.copier.copies([parts.heading(title)])[0]
-            words += nodes.Text(" (continued)" * bool(position))
+            words += nodes.Text(_(" (continued)") * bool(position))
             column = lecture.column("", *(small[k] for k in group))
             for derivation in column.findall(tree.derivation):
                 derivation["in_turn"] = True

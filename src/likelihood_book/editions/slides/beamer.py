@@ -5,10 +5,12 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
+from helpers.language import _
 from likelihood_book.editions.slides import parts
 from likelihood_book.editions.slides.deck import Deck
 from likelihood_book.project import addresses
 from likelihood_book.reading import lecture
+from likelihood_book.reading.naming import named
 from likelihood_book.typesetting.latex import escaping
 from likelihood_book.typesetting.latex.lists import marker
 from likelihood_book.typesetting.latex.writer import Writer
@@ -78,14 +80,16 @@ def _live_link(picture: nodes.Element) -> str:
     if not (site := addresses.site()) or not picture["query"]:
         return ""
     address = f"{site}/{picture['page']}.html?{picture['query']}#{picture['label']}"
-    return rf"\href{{{escaping.address(address)}}}{{Open the live figure}}"
+    words = escaping.text(_("Open the live figure"))
+    return rf"\href{{{escaping.address(address)}}}{{{words}}}"
 
 
 def latex(deck: Deck, env: BuildEnvironment, outdir: Path) -> str:
     writer = FrameWriter(env, deck.page, outdir)
     credits = "".join(rf"{escaping.text(line)}\par{{}}" for line in deck.credits)
     book, author = escaping.text(env.config.html_title), escaping.text(env.config.author)
-    cover = "".join(f"{{{part}}}" for part in (deck.number, writer.one(deck.title), book, author))
+    chapter = escaping.text(named("chapter", deck.number))
+    cover = "".join(f"{{{part}}}" for part in (chapter, writer.one(deck.title), book, author))
     body, section = "", ""
     for number, frame in enumerate(deck.frames, 2):
         if frame.section != section:

@@ -11,6 +11,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.locale import admonitionlabels
 
 from likelihood_book.reading import lecture, tree
+from likelihood_book.reading.naming import named
 
 COLOURS = {"guess": "amber", "pitfall": "red", "definition": "green", "exercise": "amber"}
 NOT_IN_A_FRAME = (
@@ -80,7 +81,7 @@ class Copier:
 
     def name(self, kind: str, node: nodes.Element) -> str:
         number = tree.number(self.env, self.page, node)
-        return number and f"{kind}\N{NO-BREAK SPACE}{number}"
+        return number and named(kind, number)
 
     def figure(
         self, figure: nodes.Element, sentence: list[nodes.Node], state: dict[str, Any] | None = None
@@ -92,7 +93,7 @@ class Copier:
         artwork = figure.next_node(tree.artwork)
         words = nodes.paragraph("", "", *(part.deepcopy() for part in sentence))
         words["classes"].append("sentence")
-        if name := self.name("Figure", figure):
+        if name := self.name("figure", figure):
             words[:0] = [nodes.strong("", name), nodes.Text("\N{EN SPACE}")]
         if artwork is None:
             drawn = (n for n in figure.children if not isinstance(n, nodes.caption | nodes.legend))
@@ -130,7 +131,7 @@ class Copier:
         elif isinstance(node, nodes.figure):
             return self.figure(node, own_sentence(node))
         elif isinstance(node, nodes.table) and isinstance(node[0], nodes.title):
-            name = nodes.strong("", self.name("Table", node) + "\N{EN SPACE}")
+            name = nodes.strong("", self.name("table", node) + "\N{EN SPACE}")
             words = node.pop(0).children
             return [nodes.paragraph("", "", name, *words, classes=["table-note"]), node]
         elif isinstance(node, nodes.caption) and not isinstance(node.parent, nodes.figure):

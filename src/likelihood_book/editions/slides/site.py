@@ -10,12 +10,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 
+from helpers import language
 from helpers.figures.render.embedding import page_body
 from likelihood_book.editions.slides.deck import COVER_SETTINGS, chapters, stale_decks
 from likelihood_book.editions.slides.reveal import FrameHTML, frame_context
 from likelihood_book.project.addresses import figure_page
 from likelihood_book.project.site import write_static
 from likelihood_book.reading import rewriting, tree
+from likelihood_book.reading.naming import named
 from likelihood_book.reading.without_solutions import withhold_solutions
 
 HERE = Path(__file__).parent
@@ -36,6 +38,7 @@ def _deck_pages(builder: StandaloneHTMLBuilder) -> Iterator[tuple[str, str, dict
         writer = FrameHTML(builder)
         context = {
             "deck": deck,
+            "chapter": named("chapter", deck.number, " "),
             "title_html": writer.html(deck.title),
             "frames": [frame_context(frame, writer) for frame in deck.frames],
         }
@@ -62,7 +65,11 @@ def _write(app: Sphinx) -> list[Any]:
             old.unlink()
     for name, template, context in [*_deck_pages(app.builder), *_figure_pages(app)]:
         html = TEMPLATES.get_template(template).render(
-            context, book=app.config.html_title, sign=SIGN
+            context,
+            book=app.config.html_title,
+            sign=SIGN,
+            _=language.gettext,
+            language_tag=language.tag(),
         )
         (site / name).parent.mkdir(exist_ok=True)
         (site / name).write_text(html, "utf-8")

@@ -6,6 +6,7 @@ from docutils import nodes
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
 
+from helpers.language import _
 from likelihood_book.editions.slides import parts
 from likelihood_book.editions.slides.library import FrameError, LeftOut, Library
 from likelihood_book.editions.slides.parts import Copier, Frame
@@ -61,7 +62,9 @@ class WrittenFrames:
                 logger.warning(f"{{{name}}}: {error}", location=node)
                 node.parent.remove(node)
             except LeftOut as page_title:
-                words = f"{node['target']} is in “{page_title}”, which this build leaves out."
+                words = _("{target} is in “{page_title}”, which this build leaves out.").format(
+                    target=node["target"], page_title=page_title
+                )
                 print(f"Not in this build: {self.library.env.doc2path(page, False)}: {words}")
                 notice = nodes.paragraph("", words, classes=["left-out"])
                 node.parent.replace(node, [notice, *node.children])
@@ -112,7 +115,7 @@ class WrittenFrames:
             place = len(blocks) - 1 if isinstance(found[0], nodes.table) else 0
             blocks[place] = _cut(node, blocks[place])
         if isinstance(found[0], tree.proof) and isinstance(blocks[0], nodes.paragraph):
-            blocks[0][:0] = [nodes.emphasis("", "Proof."), nodes.Text(" ")]
+            blocks[0][:0] = [nodes.emphasis("", _("Proof.")), nodes.Text(" ")]
         for block in blocks:
             for derivation in block.findall(tree.derivation):
                 derivation["at_once"] = "at-once" in node

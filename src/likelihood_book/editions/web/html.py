@@ -7,7 +7,9 @@ from docutils import nodes
 from sphinx.locale import admonitionlabels
 from sphinx.util import logging
 
+from helpers.language import _
 from likelihood_book.reading import tree
+from likelihood_book.reading.naming import solution_to
 from likelihood_book.typesetting.katex.writing import (
     MathematicalHTML,
     keep_punctuation_with_formulas,
@@ -38,6 +40,9 @@ class BookHTML(MathematicalHTML):
         for child in node.children:
             child.walkabout(self)
 
+    def _summary(self, words: str) -> None:
+        self.body.append(f"<summary>{self.encode(words)}</summary>\n")
+
     depart_block = _close
 
     def visit_statement(self, node: nodes.Element) -> None:
@@ -49,7 +54,7 @@ class BookHTML(MathematicalHTML):
             stars, word = level.split()
             stars = f'<span aria-hidden="true">{stars}</span>'
             self.body.append(f' <span class="difficulty">{stars} {word}</span>')
-        self.add_permalink_ref(node, f"Link to {name}")
+        self.add_permalink_ref(node, _("Link to {name}").format(name=name))
         self.body.append("</p>\n")
 
     def visit_heading(self, _: nodes.Element) -> None:
@@ -57,24 +62,25 @@ class BookHTML(MathematicalHTML):
 
     def visit_proof(self, node: nodes.Element) -> None:
         self._open(node, "div", "proof")
-        self.body.append('<span class="proof-title">Proof.</span>')
+        title = _("Proof.")
+        self.body.append(f'<span class="proof-title">{self.encode(title)}</span>')
 
     def visit_solution(self, node: nodes.Element) -> None:
         self._open(node, "details", "solution")
-        self.body.append(f"<summary>Solution to {self.encode(node[0].astext())}</summary>\n")
+        self._summary(solution_to(node[0].astext()))
 
     def visit_exercise_hint(self, node: nodes.Element) -> None:
         self._open(node, "details", "exercise-hint")
-        self.body.append("<summary>Hint</summary>\n")
+        self._summary(_("Hint"))
 
     def visit_guess_answer(self, node: nodes.Element) -> None:
         self.body.append(f'<details class="guess-answer" data-right="{node["right"]}">')
-        self.body.append("<summary>The answer to the guess</summary>\n")
+        self._summary(_("The answer to the guess"))
         self.context.append("</details>\n")
 
     def visit_folded_code(self, node: nodes.Element) -> None:
         self._open(node, "details", "folded-code")
-        self.body.append(f"<summary>{node['summary']}</summary>\n")
+        self._summary(node["summary"])
 
     def visit_admonition(self, node: nodes.Element, name: str = "") -> None:
         if not {"dropdown", "toggle"} & set(node["classes"]):

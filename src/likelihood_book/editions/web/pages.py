@@ -12,7 +12,9 @@ from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
+from helpers import language
 from helpers.figures.render import assets
+from helpers.language import N_, _
 from likelihood_book.editions.web import downloads
 from likelihood_book.editions.web.html import BookHTML
 from likelihood_book.project import addresses, site, sources
@@ -24,12 +26,12 @@ HERE = Path(__file__).parent
 CURRENT_LINK = re.compile(r'<a class="current [^>]*>.*?</a>', re.DOTALL)
 PAGE_SIGN = b'<footer class="colophon">'  # tells a page from other HTML in the site
 EDITIONS = {
-    "book.pdf": "The book",
-    "book-class.pdf": "With the solutions so far",
-    "book-student.pdf": "Without solutions",
+    "book.pdf": N_("The book"),
+    "book-class.pdf": N_("With the solutions so far"),
+    "book-student.pdf": N_("Without solutions"),
 }
 REDIRECT = """<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><title>{title}</title>
+<html lang="{language}"><meta charset="utf-8"><title>{title}</title>
 <link rel="icon" href="_static/icon.svg">
 <meta http-equiv="refresh" content="0; url={page}.html"><a href="{page}.html">{title}</a></html>
 """
@@ -45,7 +47,7 @@ def _configure(_: Sphinx, config: Config) -> None:
 
 
 def _write_scripts(app: Sphinx) -> None:
-    code = sources.fingerprint(sources.files_in(sources.HELPERS))
+    code = sources.fingerprint([*sources.files_in(sources.HELPERS), language.catalogue()])
     if not (kept := Path(app.doctreedir, "scripts", code[:16])).exists():
         # This loads sympy, which a build after an edit to prose can do without.
         from helpers.questions import assets as answers
@@ -91,17 +93,27 @@ def _add_links(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any)
     context["slides"] = number.isdigit() and offered(f"{deck_name(number)}.pdf")
 
 
-def _add_report_link(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:
+def _add_report_link(
+    app: Sphinx, page: str, _template: str, context: dict[str, Any], __: Any
+) -> None:
     if repository := context["source"]:
         title = _plain_text(context.get("title") or page)
         address = "/".join(filter(None, [addresses.site(), app.builder.get_target_uri(page)]))
-        text = f"Page: {address}\nSection: \n\nWhat it says:\n\nWhat it should say:\n"
-        context["report"] = addresses.new_issue(repository, f"An error in “{title}”", text)
+        text = _("Page: {address}").format(address=address) + "\n" + _("Section: ")
+        text += "\n\n" + _("What it says:") + "\n\n" + _("What it should say:") + "\n"
+        subject = _("An error in “{title}”").format(title=title)
+        context["report"] = addresses.new_issue(repository, subject, text)
 
 
 def _add_text_forms(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: Any) -> None:
+    context["_"], context["language_tag"] = _in_a_template, language.tag()
     context["plain_text"] = _plain_text
     context["split_at_this_page"] = _split_at_this_page
+
+
+def _in_a_template(message: str) -> str:
+    """Sphinx's templates escape nothing, and write attributes in double quotes."""
+    return escape(_(message), quote=False).replace('"', "&quot;")
 
 
 def _plain_text(html: str) -> str:
@@ -121,7 +133,9 @@ def _offer_index(app: Sphinx, env: BuildEnvironment) -> None:
 
 def _finish(app: Sphinx) -> None:
     folder = Path(app.outdir)
-    front = REDIRECT.format(title=escape(app.config.html_title), page=app.config.root_doc)
+    front = REDIRECT.format(
+        title=escape(app.config.html_title), page=app.config.root_doc, language=language.current()
+    )
     if "index" not in app.env.found_docs:
         (folder / "index.html").write_text(front, "utf-8")
     kept = {*app.env.found_docs, "index", "search", *["genindex"] * has_index(app.env)}

@@ -16,9 +16,11 @@ from sphinx.locale import admonitionlabels
 from sphinx.util import logging
 from sphinx_design.shared import PassthroughTextElement
 
+from helpers.language import _, filled
 from likelihood_book.project import addresses, sources
 from likelihood_book.reading import tree
 from likelihood_book.reading.mathematics import BLANK_LINE
+from likelihood_book.reading.naming import named
 from likelihood_book.typesetting.latex import escaping, pictures, raw_html, tables
 from likelihood_book.typesetting.latex.lists import marker
 from likelihood_book.typesetting.latex.refusal import Unprintable, unprintable
@@ -144,7 +146,7 @@ class Writer:
         return tree.number(self.env, self.page, node)
 
     def name(self, node: nodes.Element) -> str:
-        return tree.statement_name(self.env, self.page, node).replace(" ", "~")
+        return escaping.text(named(node["kind"], self.number(node)))
 
     def picture(self, content: bytes, suffix: str = ".pdf") -> str:
         """Save a picture under a name that LaTeX can read, whatever the book's own path is."""
@@ -246,7 +248,7 @@ class Writer:
     def _caption(self, node: nodes.caption) -> str:
         words = self.all(node.children)
         is_figures = isinstance(node.parent, nodes.figure)
-        return words if is_figures else self._title_above("Listing", node.parent, words)
+        return words if is_figures else self._title_above("listing", node.parent, words)
 
     @latex.register
     def _inline_code(self, node: nodes.literal) -> str:
@@ -364,7 +366,7 @@ class Writer:
         return f"{self.page}:guess-{answers.index(node)}"
 
     def _aside(self, node: nodes.Element, title: nodes.Element | None) -> str:
-        name = str(admonitionlabels.get(node.tagname, ""))
+        name = escaping.text(str(admonitionlabels.get(node.tagname, "")))
         words = self.anchor(title) + self.all(title.children) if title else name
         colour = next((BOX_COLOURS[c] for c in node["classes"] if c in BOX_COLOURS), "grey")
         body = self.all(node[1:] if title else node.children)
@@ -375,7 +377,8 @@ class Writer:
         kind = "floatingfigure" if isinstance(node.parent, nodes.section) else "fixedfigure"
         words = [part for part in node.children if isinstance(part, (nodes.caption, nodes.legend))]
         shown = self.all(part for part in node.children if part not in words)
-        caption = rf"\figurecaption{{{self.number(node)}}}{{{self.all(words)}}}" if words else ""
+        name = (number := self.number(node)) and escaping.text(named("figure", number))
+        caption = rf"\figurecaption{{{name}}}{{{self.all(words)}}}" if words else ""
         if any(artwork["live"] for artwork in node.findall(tree.artwork)):
             caption += _live_address(node["ids"][0])
         return f"\\begin{{{kind}}}{self.anchor(node)}{shown}{caption}\\end{{{kind}}}\n"
@@ -422,7 +425,7 @@ class Writer:
             else "natural"
         )
         title = self.all(node[0].children) if isinstance(node[0], nodes.title) else ""
-        caption = title and self._title_above("Table", node, title)
+        caption = title and self._title_above("table", node, title)
         return f"{caption}\\{kind}rows{{{types}}}{{{head}}}{{%\n{body}}}\n"
 
     def _entry(self, cell: nodes.Element) -> str:
@@ -432,7 +435,8 @@ class Writer:
         return blocks and f"\\cellblocks{{{blocks}}}"
 
     def _title_above(self, kind: str, node: nodes.Element, words: str) -> str:
-        return rf"\tabletitle{{\textbf{{{kind}~{self.number(node)}}}\enspace {words}}}"
+        name = escaping.text(named(kind, self.number(node)))
+        return rf"\tabletitle{{\textbf{{{name}}}\enspace {words}}}"
 
 
 def is_printed(node: nodes.Element) -> bool:
@@ -442,10 +446,12 @@ def is_printed(node: nodes.Element) -> bool:
 
 def _live_address(label: str) -> str:
     path = addresses.figure_page(label)
-    if not (site := addresses.site()):
-        return rf"\liveat{{Live on the book's website, at {escaping.inline_code(path)}}}"
-    url = f"{site}/{path}"
-    return rf"\liveat{{Live at \href{{{escaping.address(url)}}}{{{escaping.inline_code(url)}}}}}"
+    words, place = _("Live on the book's website, at {place}"), escaping.inline_code(path)
+    if site := addresses.site():
+        url = f"{site}/{path}"
+        words = _("Live at {place}")
+        place = rf"\href{{{escaping.address(url)}}}{{{escaping.inline_code(url)}}}"
+    return rf"\liveat{{{filled(words, escaping.text, place=place)}}}"
 
 
 def _breaking(box: nodes.Element) -> str:

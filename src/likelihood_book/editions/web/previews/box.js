@@ -40,12 +40,13 @@ export function makeBox(link, html) {
     make(
       "p",
       { className: "preview-tools" },
-      make("a", { href: link.href }, "Go there"),
-      make("button", { type: "button" }, "Close"),
+      make("a", { href: link.href }, _`Go there`),
+      make("button", { type: "button" }, _`Close`),
     ),
   );
   box.setAttribute("role", "dialog");
-  box.setAttribute("aria-label", `Preview of ${link.textContent}`);
+  const name = link.textContent;
+  box.setAttribute("aria-label", _`Preview of ${name}`);
   return box;
 }
 

@@ -12,8 +12,8 @@ import {
 } from "./record.js";
 
 const LARGEST_FILE = 1_000_000; // bytes
-const NOT_SAVED = "This browser is not keeping your work. Export it before you leave the page.";
-const SEVEN_DAYS = "This browser may delete your work after seven days away from the book.";
+const NOT_SAVED = _`This browser is not keeping your work. Export it before you leave the page.`;
+const SEVEN_DAYS = _`This browser may delete your work after seven days away from the book.`;
 /** Safari does so, and every browser on an iPhone is built on it. */
 const IS_SAFARI = /AppleWebKit(?!.*Chrome\/)/.test(navigator.userAgent);
 
@@ -31,7 +31,7 @@ function exportWork() {
 export function offerCopy(task) {
   const risk = riskOfLoss();
   if (!risk || task.nextElementSibling?.matches(".work-offer")) return;
-  const button = make("button", { type: "button", onclick: exportWork }, "Export a copy");
+  const button = make("button", { type: "button", onclick: exportWork }, _`Export a copy`);
   task.after(make("p", { className: "work-offer" }, make("span", {}, risk), button));
 }
 
@@ -47,7 +47,8 @@ export function showProgress(menu) {
     const link = links.find(({ pathname }) => pathname === new URL(page, ROOT).pathname);
     if (done === 0 || !link) continue;
     const bar = make("progress", { max: labels.length, value: done, ariaHidden: "true" });
-    link.append(make("span", { className: "progress" }, bar, ` ${done} of ${labels.length} done`));
+    const count = labels.length;
+    link.append(make("span", { className: "progress" }, bar, " ", _`${done} of ${count} done`));
   }
 }
 
@@ -67,7 +68,7 @@ export function addWorkTools(menu, restore) {
   function addWork(work, place) {
     replaceWork(workWith(work));
     restore();
-    notice.textContent = `Added the work in ${place}.`;
+    notice.textContent = _`Added the work in ${place}.`;
   }
 
   async function importWork() {
@@ -75,37 +76,46 @@ export function addWorkTools(menu, restore) {
     if (!file) return;
     try {
       if (file.size > LARGEST_FILE)
-        throw new Error("It is over 1 MB, so it is not a file of work.");
+        throw new Error(_`It is over 1 MB, so it is not a file of work.`);
       addWork(parseRecord(await file.text()), file.name);
     } catch (error) {
-      notice.textContent = `Could not import ${file.name}. ${/** @type {Error} */ (error).message}`;
+      const [name, cause] = [file.name, /** @type {Error} */ (error).message];
+      notice.textContent = _`Could not import ${name}. ${cause}`;
     }
     chooser.value = "";
   }
 
   function clearWork() {
-    if (!confirm("Clear all your answers, guesses and challenges, in every chapter?")) return;
+    if (!confirm(_`Clear all your answers, guesses and challenges, in every chapter?`)) return;
     replaceWork(new Map());
     restore();
-    notice.textContent = "Your work is cleared.";
+    notice.textContent = _`Your work is cleared.`;
   }
 
   function warnIfUnsaved() {
     if (!isBeingSaved()) notice.textContent = NOT_SAVED;
   }
 
-  const actions = { Export: exportWork, Import: () => chooser.click(), Clear: clearWork };
+  const actions = {
+    [_`Export`]: exportWork,
+    [_`Import`]: () => chooser.click(),
+    [_`Clear`]: clearWork,
+  };
   const buttons = Object.entries(actions).map(([name, onclick]) =>
     make("button", { type: "button", onclick }, name),
   );
   chooser.addEventListener("change", importWork);
   document.addEventListener("workchange", warnIfUnsaved);
-  const title = make("p", { className: "caption" }, "Your work");
+  const title = make("p", { className: "caption" }, _`Your work`);
   menu.append(title, make("div", { className: "work-tools" }, ...buttons, chooser), notice);
   for (const [folder, work] of workElsewhere()) {
     if (workWith(work).size === allWork().size) continue;
     const onclick = () => addWork(work, folder);
-    const button = make("button", { type: "button", onclick }, `Import from the copy in ${folder}`);
+    const button = make(
+      "button",
+      { type: "button", onclick },
+      _`Import from the copy in ${folder}`,
+    );
     notice.before(make("div", { className: "work-tools" }, button));
   }
 }

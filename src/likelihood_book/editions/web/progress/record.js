@@ -50,14 +50,14 @@ export function parseRecord(text) {
   try {
     record = JSON.parse(text);
   } catch {
-    throw new Error("It is cut short, or is not a file of work from this book.");
+    throw new Error(_`It is cut short, or is not a file of work from this book.`);
   }
-  if (record?.format !== FORMAT) throw new Error("It is not a file of work from this book.");
-  if (record.version > VERSION) throw new RangeError("It comes from a later edition of the book.");
-  if (record.version !== VERSION || !isWork(record.work)) throw new Error("It is damaged.");
+  if (record?.format !== FORMAT) throw new Error(_`It is not a file of work from this book.`);
+  if (record.version > VERSION) throw new RangeError(_`It comes from a later edition of the book.`);
+  if (record.version !== VERSION || !isWork(record.work)) throw new Error(_`It is damaged.`);
   const entries = Object.entries(record.work);
-  const [label] = entries.find(([, work]) => !isWork(work)) ?? [];
-  if (label !== undefined) throw new Error(`Its entry for ${label.slice(0, 60)} is damaged.`);
+  const label = entries.find(([, work]) => !isWork(work))?.[0].slice(0, 60);
+  if (label !== undefined) throw new Error(_`Its entry for ${label} is damaged.`);
   return new Map(entries);
 }
 

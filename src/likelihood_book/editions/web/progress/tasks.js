@@ -47,7 +47,7 @@ export function connectExercise(exercise) {
 /** @param {HTMLElement} exercise One that the site cannot check, so the reader ticks it. */
 function connectUnchecked(exercise) {
   const box = make("input", { type: "checkbox" });
-  exercise.append(make("label", { className: "mark-done" }, box, " I have done this one"));
+  exercise.append(make("label", { className: "mark-done" }, box, " ", _`I have done this one`));
   box.addEventListener("change", () => {
     keepWork(exercise.id, { done: box.checked });
     if (box.checked) offerCopy(exercise);
@@ -64,7 +64,7 @@ export function connectChallenge(challenge) {
   const label = position > 0 ? `${figure.id}:${position + 1}` : figure.id;
   const verdict = findAll(challenge, "span")[0];
   // It stands in for the figure's "Not yet", which is only about where the sliders are now.
-  challenge.append(make("b", { className: "solved-before" }, "✓ Solved before"));
+  challenge.append(make("b", { className: "solved-before" }, _`✓ Solved before`));
 
   function show() {
     for (const part of [challenge, findAll(figure, ".figure-status")[position]]) {
@@ -94,7 +94,7 @@ export function connectGuess(options, position) {
   const [title] = findAll(options.parentElement ?? options, ".admonition-title");
   const invitation = title.textContent;
   options.setAttribute("role", "radiogroup");
-  options.setAttribute("aria-label", "Your guess");
+  options.setAttribute("aria-label", _`Your guess`);
   const radios = findAll(options, ":scope > li").map((item, choice) => {
     const radio = make("input", { type: "radio", name: label });
     item.setAttribute("role", "presentation");
@@ -112,11 +112,13 @@ export function connectGuess(options, position) {
       radio.checked = k === choice;
       radio.disabled = seen;
     }
-    title.textContent = seen ? "You have seen the answer" : invitation;
+    title.textContent = seen ? _`You have seen the answer` : invitation;
     if (!seen) answer.open = false; // the work has been cleared
     const isRight = choice === Number(answer.dataset.right);
-    const said = `You guessed ${String.fromCharCode(65 + choice)}`;
-    verdict.textContent = isRight ? `✓ ${said}, and you were right.` : `${said}. The answer is:`;
+    const letter = String.fromCharCode(65 + choice);
+    verdict.textContent = isRight
+      ? _`✓ You guessed ${letter}, and you were right.`
+      : _`You guessed ${letter}. The answer is:`;
     verdict.hidden = !radios[choice];
   }
 

@@ -13,11 +13,11 @@ function sectionBeingRead() {
 export function connectReportLink() {
   const link = document.querySelector("a.report-link");
   if (!(link instanceof HTMLAnchorElement)) return;
-  const [blank, line] = [link.href, encodeURIComponent("\nSection: ")];
+  const [blank, line] = [link.href, encodeURIComponent(_`Section: `)];
   // A link can be opened by any button, by a key, or from the menu that a long press brings up.
   for (const event of ["pointerdown", "focus", "click"]) {
     link.addEventListener(event, () => {
-      link.href = blank.replace(line, line + encodeURIComponent(sectionBeingRead()));
+      link.href = blank.replace(`%0A${line}`, `$&${encodeURIComponent(sectionBeingRead())}`);
     });
   }
 }

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
+from helpers.language import _
 from likelihood_book.editions.web.search.formulas import plain_formula
 from likelihood_book.reading import tree
+from likelihood_book.reading.naming import named, solution_to
 
 UNSEEN = (nodes.raw, nodes.Invisible, nodes.footnote_reference, nodes.label, tree.guess_answer)
 WITHHELD = (tree.solution, tree.exercise_hint)
@@ -103,7 +105,7 @@ class Page:
         elif isinstance(node, tree.statement):
             self._statement(node)
         elif isinstance(node, tree.solution):
-            self._withhold("solution", f"Solution to {node[0].astext()}", node)
+            self._withhold("solution", solution_to(node[0].astext()), node)
         elif isinstance(node, nodes.literal_block):
             self._code(node, place)
         elif isinstance(node, nodes.figure):
@@ -111,7 +113,7 @@ class Page:
         elif isinstance(node, tree.derivation | nodes.math_block):
             self._equation(node)
         elif isinstance(node, nodes.citation):
-            self._add(self._place("citation", "Reference"), node, plain(node))
+            self._add(self._place("citation", _("Reference")), node, plain(node))
         elif isinstance(node, nodes.definition_list_item):
             self._entry(node, place)
         elif isinstance(node, nodes.row):
@@ -128,7 +130,7 @@ class Page:
         is_page = isinstance(node.parent, nodes.document)
         number = tree.section_number(self.env, self.name, "" if is_page else node["ids"][0])
         title, outer = f"{number} {plain(node[0])}".strip(), self.section
-        name = number and f"{'Chapter' if is_page else 'Section'} {number}"
+        name = number and named("chapter" if is_page else "section", number, " ")
         place = self._place("section", title, name)
         self._add(place, node, "")
         self.section = "" if is_page else title
@@ -144,22 +146,29 @@ class Page:
         for equation in node.findall(nodes.math_block):
             self._equation(equation)
         for hint in node.findall(tree.exercise_hint):
-            self._withhold("hint", f"Hint for {name}", hint)
+            self._withhold("hint", _("Hint for {name}").format(name=name), hint)
 
     def _figure(self, node: nodes.Element) -> None:
-        name = (number := tree.number(self.env, self.name, node)) and f"Figure {number}"
+        name = (number := tree.number(self.env, self.name, node)) and named("figure", number, " ")
         title = "".join(_bold(node)[:1]) if "title" in node else ""  # it leads the caption
-        place = self._place("figure", f"{name or 'Figure'} {title.removesuffix('.')}", name)
+        bare = title.removesuffix(".").removesuffix("。")
+        place = self._place("figure", f"{name or named('figure')} {bare}", name)
         self._add(place, node, plain(*node.findall(nodes.caption)).removeprefix(title).strip())
 
     def _equation(self, node: nodes.Element) -> None:
-        name = (number := tree.number(self.env, self.name, node)) and f"Equation ({number})"
+        name = (number := tree.number(self.env, self.name, node)) and _(
+            "Equation ({number})"
+        ).format(number=number)
         if not name and not node.get("title"):
             return
         if steps := list(node.findall(tree.step)):
             # Its first and last formulas, joined, need not make a true equation.
             reasons = "; ".join(filter(None, (plain(step[2]) for step in steps)))
-            text = f"A derivation: {reasons}." if reasons else "A derivation."
+            text = (
+                _("A derivation: {reasons}.").format(reasons=reasons)
+                if reasons
+                else _("A derivation.")
+            )
         else:
             text = plain(node)
         self._add(self._place("equation", f"{name} {node.get('title', '')}", name), node, text)
@@ -175,7 +184,7 @@ class Page:
     def _row(self, node: nodes.Element, place: Place) -> None:
         cells = [plain(cell) for cell in node.children]
         head = node.parent.parent.next_node(nodes.thead)
-        if head is not None and plain(head.next_node(nodes.entry)) == "Symbol":
+        if head is not None and plain(head.next_node(nodes.entry)) == _("Symbol"):
             symbols = [plain(symbol) for symbol in node[0].findall(nodes.math)]
             self._add(self._place("symbol", cells[0]), node, "".join(cells[1:2]), *symbols)
         else:
@@ -185,7 +194,7 @@ class Page:
         if place.kind == "box":  # such as a library's call, which is there to be looked up
             self._add(place, node, " ".join(node.astext().split()))
         elif not {"output", "stream"} & set(node["classes"]):
-            self._withhold("code", "Code", node)
+            self._withhold("code", _("Code"), node)
 
     def _withhold(self, kind: str, title: str, node: nodes.Element) -> None:
         """Its words can be found, but they are sorted, so the index holds nothing to read."""

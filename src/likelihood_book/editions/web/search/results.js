@@ -6,9 +6,9 @@ const SNIPPET_LENGTH = 240;
 const LONGEST_LEAD_IN = 130;
 /** @type {Record<string, string>} */
 const NOT_QUOTED = {
-  solution: "The words are in this solution, which the link opens.",
-  hint: "The words are in this hint, which the link opens.",
-  code: "The words are in a piece of code.",
+  solution: _`The words are in this solution, which the link opens.`,
+  hint: _`The words are in this hint, which the link opens.`,
+  code: _`The words are in a piece of code.`,
 };
 
 /** @param {string} text */

@@ -4,8 +4,7 @@ import { resultItem, withLanguage } from "./results.js";
 
 const LONGEST_QUERY = 200;
 const AT_A_TIME = 15;
-const ADVICE =
-  "Type a term, a symbol, an abbreviation, a Japanese name, or a number such as Figure 2.1.";
+const ADVICE = _`Type a term, a symbol, an abbreviation, a Japanese name, or a number such as Figure 2.1.`;
 
 const [form, status, list, more] = ["form", "status", "results", "more"].map(
   (name) => /** @type {HTMLElement} */ (document.getElementById(`search-${name}`)),
@@ -24,18 +23,21 @@ function showMore(count = AT_A_TIME) {
 
 /** @param {ReturnType<typeof search>} found */
 function summary({ results: { length }, absent, guessed }) {
-  const quoted = (/** @type {string[]} */ words) => words.map((word) => `“${word}”`).join(" or ");
+  const [missing, similar] = [absent, guessed].map((words) =>
+    words.map((word) => _`“${word}”`).join(_` or `),
+  );
+  const count = length === 1 ? _`1 result.` : _`${length} results.`;
   return [
-    absent.length ? `The book does not have ${quoted(absent)}.` : "",
-    guessed.length ? `Showing words that are like ${quoted(guessed)}.` : "",
-    length ? `${length} ${length === 1 ? "result" : "results"}.` : `Nothing found. ${ADVICE}`,
+    missing && _`The book does not have ${missing}.`,
+    similar && _`Showing words that are like ${similar}.`,
+    length ? count : _`Nothing found. ${ADVICE}`,
   ].join(" ");
 }
 
 function showResults(count = AT_A_TIME) {
   const query = box.value.trim();
   const found = query && query.length <= LONGEST_QUERY ? search(query) : null;
-  const refusal = query ? `A search can have at most ${LONGEST_QUERY} characters.` : ADVICE;
+  const refusal = query ? _`A search can have at most ${LONGEST_QUERY} characters.` : ADVICE;
   status.replaceChildren(...withLanguage(found ? summary(found).trim() : refusal));
   unshown = found?.results ?? [];
   list.replaceChildren();
