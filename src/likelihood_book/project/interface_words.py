@@ -15,17 +15,14 @@ EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 
 
 def template() -> Catalog:
-    """Every message, untranslated, with the files that have it."""
+    """Every message, untranslated."""
     catalogue = Catalog()
     for file in sorted(sources.files_in(sources.HELPERS, sources.PACKAGE)):
         if not file.is_relative_to(sources.PACKAGED_BOOK):
-            place = file.relative_to(sources.PACKAGE.parent).as_posix()
             for message, context in _messages_in(file):
-                catalogue.add(message, context=context, locations=[(place, None)])  # type: ignore[list-item]
+                catalogue.add(message, context=context)
     for name, paragraph in reference.paragraphs():
         catalogue.add(paragraph, context=reference.CONTEXT, auto_comments=[name])
-    for message in catalogue:
-        message.flags.clear()  # Babel takes the % of "95% of it" for a field
     return catalogue
 
 

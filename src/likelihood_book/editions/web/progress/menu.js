@@ -96,14 +96,11 @@ export function addWorkTools(menu, restore) {
     if (!isBeingSaved()) notice.textContent = NOT_SAVED;
   }
 
-  const actions = {
-    [_`Export`]: exportWork,
-    [_`Import`]: () => chooser.click(),
-    [_`Clear`]: clearWork,
-  };
-  const buttons = Object.entries(actions).map(([name, onclick]) =>
-    make("button", { type: "button", onclick }, name),
-  );
+  const buttons = [
+    make("button", { type: "button", onclick: exportWork }, _`Export`),
+    make("button", { type: "button", onclick: () => chooser.click() }, _`Import`),
+    make("button", { type: "button", onclick: clearWork }, _`Clear`),
+  ];
   chooser.addEventListener("change", importWork);
   document.addEventListener("workchange", warnIfUnsaved);
   const title = make("p", { className: "caption" }, _`Your work`);
