@@ -4,6 +4,7 @@ import math
 from statistics import NormalDist
 
 from problems.printed import At, argmin, curvature
+from scipy import stats
 
 
 def first_success(sheet):
@@ -45,3 +46,17 @@ def two_trays(sheet):
 
     best = argmin(lambda p: -math.log(likelihood(p)), 0.01, 0.99)
     return {"pooled": best, "ratio": likelihood(best) / likelihood(reported)}
+
+
+def wave_heights(sheet):
+    heights = sheet.read("heights are …")
+
+    def loss(b):
+        return -stats.rayleigh.logpdf(heights, scale=b / math.sqrt(2)).sum()
+
+    best = argmin(loss, 0.1, 10)
+    return {
+        "scale": best,
+        "error": curvature(loss, best) ** -0.5,
+        "ratio": math.exp(loss(sheet.read("was $b = #")) - loss(best)),
+    }

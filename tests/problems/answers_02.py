@@ -40,3 +40,16 @@ def narrow_valley(sheet):
     loss_a, loss_b = (np.sum((y - X @ w) ** 2) / (2 * sigma**2) for w in (a, b))
     assert f"under theory {'A' if loss_a < loss_b else 'B'}" in sheet.solution
     return {"difference": loss_a - loss_b, "error": sigma * np.linalg.norm(np.linalg.pinv(X)[0])}
+
+
+def three_weighings(sheet):
+    y = np.array([sheet.read(f"y_{i} = #") for i in (1, 2, 3)])
+    X = np.array([[1, 0], [0, 1], [1, 1]])
+    w = np.linalg.lstsq(X, y)[0]
+    trust = np.array([1, 1, 1e-4])
+    assert np.isclose(np.linalg.lstsq(X * trust[:, None], y * trust)[0][0], y[0])
+    return {
+        "mass": w[0],
+        "noise": np.sqrt(np.mean((y - X @ w) ** 2)),
+        "error": sheet.read(r"\sigma = #") * np.linalg.norm(np.linalg.pinv(X)[0]),
+    }

@@ -40,3 +40,23 @@ def bolder_or_meeker(sheet):
         "derivative": At({"t": 0.7, "z": z[0], "y": y[0]}, slope(losses, 0.7)[0]),
         "slope": slope(losses, 1).sum(),
     }
+
+
+def corrected_record(sheet):
+    w = np.array([sheet.read("w_0 = #"), sheet.read("w_1 = #")])
+    X = np.array([[1, sheet.read("with $x = #")], [1, 0], [1, 6]])
+    # That day, and two large groups whose shares of late ferries make w the best fit.
+    sizes, recorded = np.array([1, 500, 500]), expit(X @ w) * [0, 1, 1]
+    recorded[1:] += np.linalg.solve(X[1:].T, expit(X[0] @ w) * X[0]) / 500
+    corrected = recorded + np.array([1, 0, 0])
+
+    def loss(w, y):
+        return -sizes @ (y * np.log(expit(X @ w)) + (1 - y) * np.log(expit(-X @ w)))
+
+    def gradient(y):
+        return np.array([slope(lambda t, v=v: loss(w + t * v, y), 0) for v in np.eye(2)])
+
+    assert np.allclose(gradient(recorded), 0, atol=1e-5)
+    assert np.allclose(gradient(corrected), -X[0], atol=1e-5)
+    stepped = w - sheet.read(r"\eta = #") * gradient(corrected)
+    return {"rise": loss(w, corrected) - loss(w, recorded), "after": expit(X[0] @ stepped)}

@@ -52,3 +52,21 @@ def false_alarms(sheet):
         "slope": slope(loss, sheet.read("rang when $z = #$")),
         "turn": brentq(lambda z: curvature(loss, z, 1e-3), -6, 3, xtol=1e-6),
     }
+
+
+def positive_prediction(sheet):
+    y, ends = sheet.read("reads $y = #"), np.array(sheet.read("from $w = #$ to $w = #"))
+    start = sheet.read("starts at $w = #")
+
+    def loss(w):
+        return (y - np.exp(w)) ** 2
+
+    above = loss(ends.mean()) - loss(ends).mean()
+    assert above > 0
+    safe_rate = 2 / curvature(loss, argmin(loss, -10, 5))
+    assert abs(safe_rate * slope(loss, start)) < 0.01  # "the first steps are very short"
+    return {
+        "above": above,
+        "turn": brentq(lambda w: curvature(loss, w), 0, 4),
+        "slope": slope(loss, start, 1e-4),
+    }

@@ -3,7 +3,8 @@
 import math
 
 import numpy as np
-from problems.printed import argmin
+from problems.printed import argmin, slope
+from scipy import stats
 from scipy.optimize import root
 from scipy.special import huber
 
@@ -38,3 +39,20 @@ def ignored_outlier(sheet):
     assert list(np.abs(times - w) > delta * sigma) == [False] * 4 + [True]
     # The factor is whatever makes the estimate a weighted mean.
     return {"estimate": w, "factor": np.sum(w - ordinary) / (wild - w)}
+
+
+def four_gauges(sheet):
+    y, b = sheet.row("$y_i$"), sheet.row("$b_i$")
+
+    def loss(w, y=y):
+        return (stats.laplace.logpdf(0, scale=b) - stats.laplace.logpdf(y, w, b)).sum()
+
+    best = min(y, key=loss)
+    assert abs(argmin(loss, 0, 100) - best) < 1e-4
+    assert abs(argmin(lambda w: loss(w, [*y[:3], 500]), 0, 100) - best) < 1e-4
+    assert f"the reading $w = {best:g}$" in sheet.solution
+    return {
+        "slope": slope(loss, y[1:3].mean()),
+        "least": loss(best),
+        "gaussian": argmin(lambda w: -stats.norm.logpdf(y, w, b).sum(), 0, 100),
+    }

@@ -57,3 +57,19 @@ def every_weight_shrinks(sheet):
     ridge = np.linalg.lstsq(np.vstack([X, lam**0.5 * np.eye(2)]), [*X @ plain, 0, 0])[0]
     assert ridge[1] > plain[1]  # "which has grown"
     return {"second": ridge[1], "shorter": np.linalg.norm(ridge) / np.linalg.norm(plain)}
+
+
+def same_answer(sheet):
+    sigma, h, a = sheet.read(r"\sigma = #"), sheet.read("x_i^2 = #"), sheet.read("weight $a = #")
+    reported, other = sheet.read("estimate $w = #"), sheet.read("weight is #")
+
+    def estimate(a, power, scale):
+        """Under a prior proportional to exp(-|w / scale|^power / power)."""
+        return argmin(
+            lambda w: h * (w - a) ** 2 / (2 * sigma**2) + abs(w / scale) ** power / power, -10, 10
+        )
+
+    tau, b = (brentq(lambda s, k=k: estimate(a, k, s) - reported, 0.01, 50) for k in (2, 1))
+    edge = a - reported
+    assert abs(estimate(0.99 * edge, 1, b)) < 1e-6 < estimate(1.01 * edge, 1, b)
+    return {"width": tau, "scale": b, "apart": estimate(other, 1, b) - estimate(other, 2, tau)}

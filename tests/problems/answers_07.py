@@ -2,7 +2,9 @@
 
 import numpy as np
 from problems.printed import slope
+from scipy.optimize import brentq
 from scipy.special import log_softmax, rel_entr, softmax
+from scipy.stats import entropy
 
 
 def half_a_label(sheet):
@@ -35,4 +37,19 @@ def blame_for_one(sheet):
     return {
         "blame": slope(loss, h),
         "inner": slope(lambda a: loss(np.tanh(a * x)), np.arctanh(h) / x),
+    }
+
+
+def split_class(sheet):
+    z, routes = sheet.row("logit"), int(sheet.read("$m = #"))
+
+    def split(logit):
+        return softmax([z[0], z[2], *[logit] * routes])
+
+    logit = brentq(lambda u: split(u)[0] - softmax(z)[0], -10, 10)
+    return {
+        "loss": -log_softmax(z)[0],
+        "by_bus": split(z[1])[2:].sum(),
+        "logit": logit,
+        "rise": entropy(split(logit)) - entropy(softmax(z)),
     }

@@ -1,7 +1,8 @@
 """Chapter 8's problems, solved by running the fits and the descents on the printed sheet."""
 
 import numpy as np
-from problems.printed import slope
+from problems.printed import argmin, curvature, slope
+from scipy import stats
 from scipy.special import expit, logit
 
 
@@ -44,4 +45,23 @@ def balanced_batches(sheet):
     return {
         "slope": derivative(in_batch),
         "factor": derivative(in_data, (1, 0)) / derivative(in_batch, (1, 0)),
+    }
+
+
+def rate_of_calls(sheet):
+    calls, hours = sheet.read("$n = #$ calls in $T = #")
+
+    def loss(rate):
+        return -stats.poisson.logpmf(calls, rate * hours)
+
+    def newton(rate):
+        return rate - slope(loss, rate) / curvature(loss, rate, 1e-3)
+
+    best = argmin(loss, 0.1, 20)
+    sharpness = curvature(loss, best, 1e-3)
+    assert newton(2.01 * best) < 0 < newton(1.99 * best)
+    return {
+        "step": newton(sheet.read("from $w = #")),
+        "limit": 2 / sharpness,
+        "upper": best + 1.96 / np.sqrt(sharpness),
     }

@@ -57,3 +57,18 @@ def price_of_a_trench(sheet):
     best = argmin(loss, 1, 200)
     assert curvature(loss, 2.1 * best, 0.1) < 0
     return {"price": best, "error": curvature(loss, best, 0.01) ** -0.5}
+
+
+def drifting_floats(sheet):
+    times, kappa = sheet.read("floats take …"), sheet.read(r"\kappa = #")
+
+    def family(mean):
+        return stats.invgauss(mean / kappa, scale=kappa)
+
+    best = argmin(lambda mean: -stats.invgauss.logpdf(times, mean / kappa, 0, kappa).sum(), 0.5, 5)
+    # Far out, the log of the density falls at the rate κθ.
+    theta = np.diff(family(best).logpdf([1e6, 2e6]))[0] / (1e6 * kappa)
+    spread = family(best).std()
+    factor = family(sheet.read("mean time is #")).std() / spread
+    assert factor > 1
+    return {"natural": theta, "spread": spread, "factor": factor}

@@ -57,3 +57,19 @@ def fifteen_leaves(sheet):
     assert abs(sheet.read("standard error # mm") - by_leaf(y)) < 0.00501
     alike = np.tile(y.mean(axis=0), (7, 1))
     return {"error": by_plant(y), "factor": At({"m": 7}, by_plant(alike) / by_leaf(alike))}
+
+
+def same_weather(sheet):
+    said, records, wet = map(sheet.row, ("forecast", "records", "records with rain"))
+    villages = sheet.read("$m = #")
+
+    def statistic(wet, total):
+        fitted, hers = (stats.binom.logpmf(wet, total, p).sum() for p in (wet / total, said))
+        return 2 * (fitted - hers)
+
+    his, right = statistic(wet, records), statistic(wet / villages, records / villages)
+    assert right < stats.chi2.ppf(0.95, 2) < his
+    assert np.isclose(sheet.read("limit is #"), stats.chi2.ppf(0.95, 2), atol=0.005)
+    days = np.arange(records[0] / villages) < wet[0] / villages
+    gradients = villages * (days.mean() - days)
+    return {"statistic": his, "by_day": right, "error": np.linalg.norm(gradients) / records[0]}

@@ -53,3 +53,22 @@ def small_claims(sheet):
         "loss": At({"y": mean, "yhat": 500, "a": a}, loss(500)),
         "unheard": n * area(best, 0, a) / area(best, a, 40 * best),
     }
+
+
+def dead_or_slow(sheet):
+    mean, start = sheet.read("mean of # days"), sheet.read("that $q = #")
+    sprouted, waiting = sheet.read("$m = #"), sheet.read("$u = #")
+    late = quad(lambda y: np.exp(-y / mean) / mean, sheet.read("$t = #"), np.inf)[0]
+
+    def alive(q):
+        return q * late / (1 - q * (1 - late))
+
+    def filled_in(q):
+        live = sprouted + waiting * alive(start)
+        return -live * np.log(q) - (sprouted + waiting - live) * np.log(1 - q)
+
+    updated, fixed = argmin(filled_in, 0.01, 0.99), start
+    for _ in range(500):
+        fixed = np.average([1, alive(fixed)], weights=[sprouted, waiting])
+    assert start < updated < fixed < 1
+    return {"alive": alive(start), "updated": updated, "share": fixed}

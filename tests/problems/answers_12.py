@@ -51,3 +51,18 @@ def counted_twice(sheet):
     assert f"Kinds {first} and {second} lie" in sheet.solution
     begins = brentq(lambda p: weighted_slope(1 / (1 + c), p), 0, 1)
     return {"threshold": At({"c": c}, begins), "waste": extra.sum()}
+
+
+def uneven_loss(sheet):
+    a, b = sheet.read("$a = #$ and $b = #")
+    cost, given = sheet.read("$c = #"), sheet.read("score $z = #")
+
+    def score(p):
+        return argmin(lambda z: p * np.exp(-a * z) + (1 - p) * np.exp(b * z), -8, 8)
+
+    assert score(0.45) > 0  # a positive score, and yet failure is the less probable
+    return {
+        "score": score(sheet.read("probability $p = #")),
+        "risk": brentq(lambda p: score(p) - given, 0.01, 0.99),
+        "threshold": score(brentq(lambda p: cost * p - (1 - p), 0, 1)),
+    }

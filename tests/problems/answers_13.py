@@ -35,3 +35,18 @@ def one_for_two(sheet):
     forward = argmin(lambda q: sum(entropy([p, 1 - p], [q, 1 - q]) for p in (a, b)), 0, 1)
     reverse = argmin(lambda q: sum(entropy([q, 1 - q], [p, 1 - p]) for p in (a, b)), 0, 1)
     return {"formula": At({"a": a, "b": b}, forward), "reverse": reverse}
+
+
+def two_token_reply(sheet):
+    chances = [sheet.read(words) for words in ("A, with probability #", "# after A", "# after B")]
+    logits = np.log([[p, 1 - p] for p in chances]) + 3
+
+    def log_replies(temperature):
+        first, *second = log_softmax(logits / temperature, axis=1)
+        return (first[:, None] + second).ravel()  # AC, AD, BC, BD
+
+    assert log_replies(1).argmax() == 3 and np.isclose(log_replies(1e-3)[0], 0)
+    return {
+        "perplexity": np.exp(-log_replies(1)[3] / 2),
+        "chance": np.exp(log_replies(sheet.read("$T = #"))[3]),
+    }

@@ -2,8 +2,8 @@
 
 import numpy as np
 from problems.printed import At, argmin, slope
-from scipy.optimize import brentq
-from scipy.special import log_softmax, logit
+from scipy.optimize import brentq, minimize
+from scipy.special import log_softmax, logit, rel_entr, softmax
 
 
 def softmax_loss(logits):
@@ -44,3 +44,16 @@ def best_baseline(sheet):
 
     best = argmin(variance, -20, 20)
     return {"noise": np.sqrt(variance(0)), "formula": At({"q": q, "a": a, "b": b}, best)}
+
+
+def flattering_answer(sheet):
+    start, reward = sheet.row("starting probability $s$"), sheet.row("reward model's $r$")
+    true, beta = sheet.row("true reward"), sheet.read(r"\beta = #")
+
+    def loss(logits):
+        policy = softmax([0, *logits])
+        return beta * rel_entr(policy, start).sum() - policy @ reward
+
+    best = softmax([0, *minimize(loss, [0, 0], jac="3-point", tol=1e-9).x])
+    assert np.isclose(start.sum(), 1) and reward.argmax() == true.argmin() == 2
+    return {"preferred": softmax(reward[1:])[1], "flattery": best[2], "value": best @ true}

@@ -2,6 +2,8 @@
 
 import numpy as np
 from problems.printed import argmin, slope
+from scipy import stats
+from scipy.optimize import brentq
 
 NODES, WEIGHTS = np.polynomial.hermite_e.hermegauss(20)
 WEIGHTS = WEIGHTS / WEIGHTS.sum()
@@ -58,3 +60,19 @@ def one_step_back(sheet):
         "score": slope(lambda at: np.log(heights(at, sigma).sum()), x),
         "following": np.average(grid, weights=posterior),
     }
+
+
+def worth_its_cost(sheet):
+    m, s, given = sheet.row("$m$"), sheet.row("$s$"), sheet.read(r"\sigma = #")
+    nodes, weights = np.polynomial.hermite_e.hermegauss(5)
+    z = m + s * nodes[:, None]
+    log_ratios = (stats.norm.logpdf(z, m, s) - stats.norm.logpdf(z)).sum(axis=1)
+    divergence = np.average(log_ratios, weights=weights)
+    misses = np.sqrt([sheet.read("E_1 = #"), sheet.read("E_2 = #")])
+
+    def lead(sigma):
+        first, second = -stats.norm.logpdf(misses, scale=sigma)
+        return second - first - divergence
+
+    assert lead(given) > 0 > lead(10)
+    return {"divergence": divergence, "lead": lead(given), "level": brentq(lead, given, 10)}

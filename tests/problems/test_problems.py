@@ -15,13 +15,14 @@ from helpers.derivations import derivation
 from helpers.formulas import BY_NAME
 from helpers.questions import NumberQuestion
 from likelihood_book.editions.homework.problem import Problem
-from likelihood_book.editions.homework.source import _chapter
+from likelihood_book.editions.homework.source import _chapter, read, select
 from likelihood_book.editions.homework.values import decimal
 
 FILES = sorted((ROOT / "problems").glob("*.md"))
 SEEDS = 200
 MOST_FIGURES = 4  # in a number on the sheet
 MOST_IN_WORDS = 3  # parts of one problem that the marker must read
+EXAM_POINTS = 10
 each_problem = pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 
 
@@ -112,8 +113,10 @@ def test_many_variants_are_right_different_and_equally_hard(file, monkeypatch):
         assert np.mean(given_away) <= 0.25, f"the answer of {name} is often on the sheet"
 
 
-def test_every_chapter_has_at_least_three_problems():
-    counts = Counter(map(_chapter, FILES))
+def test_every_chapter_has_three_problems_for_homework_and_one_for_exams():
     chapters = {file.stem[:2] for file in (ROOT / "chapters").glob("[0-9]*.md")}
-    assert [chapter for chapter in sorted(chapters) if counts[chapter] < 3] == []
-    assert set(counts) == chapters
+    assert set(map(_chapter, FILES)) == chapters
+    for chapter in chapters:
+        assert len(select(ROOT, [chapter])) >= 3
+        for file in select(ROOT, [chapter], exam=True):
+            assert sum(mark.points for mark in read(file).marks) == EXAM_POINTS, file.name
