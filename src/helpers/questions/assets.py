@@ -22,9 +22,9 @@ _ALSO = {
 }
 
 
-def script() -> str:
-    """Makes every answer box of a page check what is typed into it."""
-    return f'(()=>{{"use strict";{_with_vocabulary("site.js")}}})();'
+def script(entry: Path = _RUNTIME / "site.js") -> str:
+    """The site's makes every answer box of a page check what is typed into it."""
+    return f'(()=>{{"use strict";{_with_vocabulary(entry)}}})();'
 
 
 def stylesheet() -> str:
@@ -39,13 +39,13 @@ def as_the_site_does(action: str, text: str, question: dict[str, Any]) -> dict[s
 
 @per_language
 def _engine(_process: int) -> MiniRacer:
-    return context_with(_with_vocabulary("judge.js"))
+    return context_with(_with_vocabulary(_RUNTIME / "judge.js"))
 
 
-def _with_vocabulary(entry: str) -> str:
+def _with_vocabulary(entry: Path) -> str:
     rows = []
     for function in FUNCTIONS:
         names = [function.name, *function.aliases, *_ALSO.get(function.name, [])]
         typed = dict.fromkeys([function.name, *(s for name in names for s in spellings(name))])
         rows.append(f'["{" ".join(typed)}",{function.javascript},{function.arguments or 0}]')
-    return f"{bundle(_RUNTIME / entry)};learn(special=>[{','.join(rows)}]);"
+    return f"{bundle(entry)};learn(special=>[{','.join(rows)}]);"

@@ -1,6 +1,7 @@
 """The homework command. Everything is made in a temporary folder, and delivered only when whole."""
 
 import csv
+import fnmatch
 import json
 import shutil
 import unicodedata
@@ -15,6 +16,7 @@ from tqdm import tqdm
 from helpers import language
 from likelihood_book.build.delivery import Delivery
 from likelihood_book.editions.homework import canvas, names, spreadsheet, typesetting, week
+from likelihood_book.editions.homework.pages.form import Forms
 from likelihood_book.editions.homework.paper import Paper, Sheet
 from likelihood_book.editions.homework.problem import Problem
 from likelihood_book.editions.homework.recording import Recorder
@@ -43,14 +45,14 @@ def set_homework(
     if names.latex(title) is None:
         raise BookError(f"the book's fonts cannot set the title {title!r}")
 
-    steps = len(files) + 2 + len(students) * (1 + typesetting.STEPS_PER_STUDENT)
+    steps = len(files) + 2 + len(students) * (2 + typesetting.STEPS_PER_STUDENT)
     with TemporaryDirectory() as folder:
         work = Path(folder)
         with tqdm(total=steps, bar_format=BAR, leave=False, disable=None) as progress:
             notes = _make(work, files, students, seed, title, progress)
         (work / RECORD).write_text(record)
         made = {name: work / name for name in FOR_THE_LECTURER if (work / name).exists()}
-        made |= {place: work / f"{_stem(student)}.pdf" for place, student in places.items()}
+        made |= {place: work / (_stem(who) + Path(place).suffix) for place, who in places.items()}
         notes += _keep_earlier_key(out, work / "key.csv")
         before = dict(delivery.delivered)
         delivery.replace_with(made)
@@ -77,7 +79,11 @@ def _places(students: list[Student]) -> dict[str, Student]:
         other = taken.setdefault(names.file_name(student).casefold(), student)
         if other != student:
             raise BookError(f"{other.identifier!r} and {student.identifier!r} would share a file")
-    return {f"sheets/{names.file_name(student)}": student for student in students}
+    return {
+        f"sheets/{names.file_name(student).removesuffix('.pdf')}{kind}": student
+        for student in students
+        for kind in (".pdf", ".html")
+    }
 
 
 def _record_of(seed: str, files: list[Path], out: Path) -> str:
@@ -150,6 +156,11 @@ def _make(
     code = week.code_of(seed, [problem.source.name for problem in problems])
     record = week.Week(code, title, language.current(), list(map(Recorder().handout, sheets)))
     week.write(work / week.FILE, record)
+    forms = Forms(record)
+    for handout in record.handouts:
+        forms.write(work / f"{_stem(handout.student)}.html", handout)
+        progress.update()
+    notes += forms.notes()
     return notes + typesetting.make_pdfs(work, pages, key, progress.update)
 
 
@@ -169,8 +180,6 @@ def _summary(before: dict[str, str], delivery: Delivery) -> str:
             "unchanged" if old == new else "changed" if old and new else "new" if new else "removed"
         )
 
-    fates = Counter(
-        fate(name) for name in before | delivery.delivered if name.startswith("sheets/")
-    )
+    fates = Counter(map(fate, fnmatch.filter(before | delivery.delivered, "sheets/*.pdf")))
     counts = ", ".join(f"{number} {word}" for word, number in fates.items())
     return f"Built {delivery.directory} (sheets: {counts}). Hand out only what is in sheets/."

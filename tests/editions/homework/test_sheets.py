@@ -91,7 +91,7 @@ def test_a_late_student_changes_no_other_sheet(copy):
     before = contents(copy / "out" / "sheets")
     said = build(*request(copy, {"1": "Ωμέγα 遅刻", **dict(reversed(NAMES.items()))}), cwd=copy)
     after = contents(copy / "out" / "sheets")
-    assert after.pop("1 Ωμέγα 遅刻.pdf")
+    assert after.pop("1 Ωμέγα 遅刻.pdf") and after.pop("1 Ωμέγα 遅刻.html")
     assert after == before
     assert "4 unchanged, 1 new" in said.stdout
     assert not list(copy.glob("out/earlier*"))

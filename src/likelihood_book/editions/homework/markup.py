@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from markdown_it.renderer import RendererHTML
+from markdown_it.token import Token
 from myst_parser.parsers.mdit import create_md_parser
 
 from helpers.derivations import Derivation
@@ -32,6 +33,21 @@ class Markup:
     def html(self, markdown: str, shown: Sequence[str] = ()) -> str:
         """{eval}`0` stands for the first of `shown`, which is HTML."""
         return self._parser.render(markdown, {"shown": shown})
+
+    def sections(self, markdown: str, shown: Sequence[str] = ()) -> list[str]:
+        """What stands before the numbered list, and then each item, with what follows the last."""
+        env = {"shown": shown}
+        sections: list[list[Token]] = [[]]
+        is_in_list = False
+        for token in self._parser.parse(markdown, env):
+            if token.type.startswith("ordered_list") and token.level == 0:
+                is_in_list = token.nesting > 0
+            elif not (is_in_list and token.level == 1):
+                token.hidden = False  # an item of a tight list would have no paragraph
+                sections[-1].append(token)
+            elif token.type == "list_item_open":
+                sections.append([])
+        return [self._parser.renderer.render(each, self._parser.options, env) for each in sections]
 
     def line(self, markdown: str) -> str:
         """A title, say, with no paragraph round it."""

@@ -63,10 +63,11 @@ def script() -> str:
 
 def stylesheet(glyphs: dict[str, set[str]]) -> str:
     """With `glyphs` of each face inside it, since a font that came later would move the text."""
-    fonts = "".join(_font_face(face, glyphs[face]) for face in sorted(glyphs))
+    fonts = "".join(_font_face(face, frozenset(glyphs[face])) for face in sorted(glyphs))
     return f"/* KaTeX. {_licence()} */\n{_rules()}\n{OVERRIDES.read_text('utf-8')}{fonts}"
 
 
+@cache
 def _licence() -> str:
     (file,) = _bundled("third-party-licenses.json")
     packages = json.loads(file.read_bytes())["packages"]
@@ -85,7 +86,8 @@ def _rules() -> str:
     return " ".join(rules.replace(THEIR_PREFIX, OUR_PREFIX).split())
 
 
-def _font_face(face: str, characters: Iterable[str]) -> str:
+@cache
+def _font_face(face: str, characters: frozenset[str]) -> str:
     font = TTFont(faces()[face], recalcTimestamp=False)
     options = Options(hinting=False, name_IDs=[2, *NAMES, *NOTICES])
     options.drop_tables += ["FFTM"]

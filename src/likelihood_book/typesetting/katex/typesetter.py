@@ -16,6 +16,7 @@ from likelihood_book.typesetting.katex.engine import Engine
 from likelihood_book.typesetting.katex.measuring import Font, Ruler
 
 SCALE = 1.06  # of a formula to the text around it, as overrides.css has it
+NARROWEST_LINE = 13  # ems, in a list in a box on a small phone
 ANNOTATION = re.compile(r"</?semantics>|<annotation .*?</annotation>", re.DOTALL)
 SOURCE = re.compile(r'<span class="katex(-display)?" data-tex="([^"]*)"')
 
@@ -27,16 +28,27 @@ class Formula(NamedTuple):
     width: float = 0
     widest_part: float = 0  # a line can break between parts
 
+    @property
+    def classes(self) -> str:
+        """Those that fit it into a sentence."""
+        long, too_wide = self.width > NARROWEST_LINE, self.widest_part > NARROWEST_LINE
+        return "math" + " long" * long + " too-wide" * too_wide
+
 
 class Typesetter:
-    def __init__(self, folder: Path, macros: dict[str, Any]) -> None:
+    def __init__(self, folder: Path | None, macros: dict[str, Any]) -> None:
+        """With no folder, nothing is kept for a later build."""
         self.macros = macros
+        self.store = self._store_in(folder) if folder else ":memory:"
+
+    def _store_in(self, folder: Path) -> Path:
         code = sources.fingerprint(sources.files_in(Path(__file__).parent))
-        makers = [macros, code, version("jupyterlab-myst")]
-        self.store = folder / f"formulas-{sources.digest(repr(makers).encode())[:16]}.sqlite"
+        makers = [self.macros, code, version("jupyterlab-myst")]
+        store = folder / f"formulas-{sources.digest(repr(makers).encode())[:16]}.sqlite"
         folder.mkdir(parents=True, exist_ok=True)
-        for outdated in set(folder.glob("formulas-*.sqlite")) - {self.store}:
+        for outdated in set(folder.glob("formulas-*.sqlite")) - {store}:
             outdated.unlink()
+        return store
 
     def formula(self, tex: str, display: bool) -> Formula:
         return Formula(*self._result(tex, display)["formula"])

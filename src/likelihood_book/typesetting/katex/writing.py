@@ -22,7 +22,6 @@ from likelihood_book.typesetting.katex.typesetter import Formula, Typesetter
 
 logger = logging.getLogger(__name__)
 LONGEST_QUOTATION = 60  # characters
-NARROWEST_LINE = 13  # ems, in a list in a box on a small phone
 CLOSING_SIGNS = re.compile(r"[-.,:;?!)”’]+")
 
 
@@ -81,9 +80,8 @@ def keep_punctuation_with_formulas(block: nodes.Element) -> None:
 
 def _visit_inline(writer: Any, node: nodes.math) -> None:
     formula = writer.inline_formula(node)
-    classes = "math" + " long" * (formula.width > NARROWEST_LINE)
-    classes += " too-wide" * (formula.widest_part > NARROWEST_LINE)
-    writer.body.append(f"{writer.starttag(node, 'span', '', CLASS=classes)}{formula.html}</span>")
+    opening = writer.starttag(node, "span", "", CLASS=formula.classes)
+    writer.body.append(f"{opening}{formula.html}</span>")
     raise nodes.SkipNode
 
 
