@@ -91,6 +91,13 @@ def tag() -> str:
     return "en-GB" if current() == ENGLISH else current()
 
 
+def own_name(code: str) -> str:
+    """What a language calls itself."""
+    from babel import Locale
+
+    return Locale.parse(code).display_name or code
+
+
 def per_language(function: Callable[..., Result]) -> Callable[..., Result]:
     """As `functools.cache`, for a result that has words in it."""
     kept = cache(lambda _language, *arguments: function(*arguments))

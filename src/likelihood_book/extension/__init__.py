@@ -8,7 +8,16 @@ from likelihood_book.editions.notebooks import edition as notebooks_edition
 from likelihood_book.editions.pdf import builder as pdf_builder
 from likelihood_book.editions.slides import builder as slides_builder
 from likelihood_book.editions.slides import site as slides_site
-from likelihood_book.editions.web import japanese, moved, pages, previews, progress, search, unused
+from likelihood_book.editions.web import (
+    japanese,
+    languages,
+    moved,
+    pages,
+    previews,
+    progress,
+    search,
+    unused,
+)
 from likelihood_book.reading import (
     anchors,
     cells,
@@ -41,7 +50,7 @@ READING = [
     *(lecture_files, anchors, gates, plotly_figures, code_cells),
 ]
 EDITIONS = [
-    *(katex_writing, moved, unused, pages, japanese, progress, search, previews),
+    *(katex_writing, moved, unused, pages, languages, japanese, progress, search, previews),
     *(latex_builder, pdf_builder, slides_site, slides_builder, notebooks_edition),
 ]
 

@@ -106,14 +106,8 @@ def _add_report_link(
 
 
 def _add_text_forms(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: Any) -> None:
-    context["_"], context["language_tag"] = _in_a_template, language.tag()
     context["plain_text"] = _plain_text
     context["split_at_this_page"] = _split_at_this_page
-
-
-def _in_a_template(message: str) -> str:
-    """Sphinx's templates escape nothing, and write attributes in double quotes."""
-    return escape(_(message), quote=False).replace('"', "&quot;")
 
 
 def _plain_text(html: str) -> str:

@@ -1,5 +1,7 @@
 /** Starts reveal.js, and gets it on with the book's mathematics and live figures. */
 import { findAll } from "../../../../helpers/figures/runtime/dom.js";
+import { valuesIn } from "../../../../helpers/figures/runtime/links.js";
+import { beforeFollowing } from "../../web/runtime/language.js";
 
 const { Reveal, RevealNotes } = /** @type {any} */ (window);
 const SCALES = [1, 0.93, 0.86, 0.8];
@@ -118,8 +120,26 @@ function keepFiguresInStep() {
   setInterval(tell, 500);
 }
 
+/** The same frame opens in the other language, with its figures as they stand. */
+function connectSwitch() {
+  const figuresShown = () => /** @type {any[]} */ (findAll(Reveal.getCurrentSlide(), ".live-figure"));
+  beforeFollowing(".language-switch", (link) => {
+    const { h, f = -1 } = Reveal.getIndices();
+    const states = figuresShown().map((root) => ["shown", `${root.dataset.label}=${root.liveFigure.values.map(encodeURIComponent)}`]);
+    link.search = String(new URLSearchParams(states));
+    link.hash = f < 0 ? `/${h + 1}` : `/${h + 1}/1/${f}`;
+  });
+  // Under a name of its own, since a figure's label would move it in every frame that shows it.
+  const states = QUERY.getAll("shown");
+  for (const [k, root] of figuresShown().entries()) {
+    root.liveFigure.set(valuesIn(root.liveFigure, root, states[k] ?? "")?.entries() ?? []);
+  }
+  if (states.length) history.replaceState(null, "", location.pathname + location.hash);
+}
+
 async function start() {
   document.body.classList.toggle("upcoming", IS_COPY && !QUERY.has("postMessageEvents"));
+  if (IS_COPY) for (const link of findAll(document, ".language-switch")) link.remove();
   unstyleNotes();
   // A frame is fitted as it appears, which must not be before its formulas have their fonts.
   await Promise.all([...document.fonts].map((font) => font.load()));
@@ -145,6 +165,7 @@ async function start() {
   fitCurrentFrame();
   giveClickerItsKeys();
   keepFiguresInStep();
+  connectSwitch();
   document.body.classList.add("started");
 }
 

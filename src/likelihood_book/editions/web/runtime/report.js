@@ -1,4 +1,5 @@
 /** The link that reports an error names its page. This adds the section that is being read. */
+import { beforeFollowing } from "./language.js";
 
 function sectionBeingRead() {
   const headings = [...document.querySelectorAll("article section > :is(h2, h3)")];
@@ -14,10 +15,7 @@ export function connectReportLink() {
   const link = document.querySelector("a.report-link");
   if (!(link instanceof HTMLAnchorElement)) return;
   const [blank, line] = [link.href, encodeURIComponent(_`Section: `)];
-  // A link can be opened by any button, by a key, or from the menu that a long press brings up.
-  for (const event of ["pointerdown", "focus", "click"]) {
-    link.addEventListener(event, () => {
-      link.href = blank.replace(`%0A${line}`, `$&${encodeURIComponent(sectionBeingRead())}`);
-    });
-  }
+  beforeFollowing(".report-link", () => {
+    link.href = blank.replace(`%0A${line}`, `$&${encodeURIComponent(sectionBeingRead())}`);
+  });
 }

@@ -1,6 +1,7 @@
 /** What the pages need beyond HTML and CSS. It runs before the page's body is read. */
 import { arriveQuickly } from "./arrival.js";
 import { replayEarlyMoves } from "./early.js";
+import { connectLanguageSwitch } from "./language.js";
 import { connectMenu } from "./menu.js";
 import { followSignpost } from "./moved.js";
 import { connectNotebookLinks } from "./notebooks.js";
@@ -16,6 +17,7 @@ document.addEventListener("DOMContentLoaded", () => {
   connectThemeButton();
   connectMenu();
   connectReportLink();
+  connectLanguageSwitch();
   connectNotebookLinks();
   keepPlace();
   watchScrollers();
