@@ -11,7 +11,7 @@ from helpers.derivations.notation import Notation, differentiations, names_in
 from helpers.derivations.sizes import SIZES
 from helpers.derivations.tex import Binding, Tex, fraction, negative, prefixed, product
 from helpers.formulas import BY_NAME, symbol_tex
-from helpers.language import _
+from helpers.language import _, filled
 
 _CONSTANTS = {"oo": r"\infty", "zero": r"\mathbf{0}"}
 _RELATIONS = {ast.Lt: "<", ast.LtE: r"\le", ast.Eq: "=", ast.Gt: ">", ast.GtE: r"\ge"}
@@ -153,8 +153,7 @@ class Typesetter:
         cells = [row.elts if isinstance(row, ast.List | ast.Tuple) else [row] for row in rows]
         texts = [[self(cell).text for cell in row] for row in cells]
         if name == "cases":
-            case = _("\\text{{if }} {condition}")
-            texts = [[value, *(case.format(condition=c) for c in rest)] for value, *rest in texts]
+            texts = [[value, *map(_case, rest)] for value, *rest in texts]
         lines = [" & ".join(row) for row in texts]
         # TeX lets the fractions in one row touch those in the next.
         gap = "[0.6em]" if any(r"\frac" in line for line in lines) else ""
@@ -185,3 +184,7 @@ def _listed(pieces: list[Tex]) -> Tex:
 
 def _function(name: str, argument: Tex) -> Tex:
     return Tex(name + argument.as_argument(), Binding.POWER)
+
+
+def _case(condition: str) -> str:
+    return filled(_("if {condition}"), lambda words: rf"\text{{{words}}} ", condition=condition)

@@ -13,6 +13,11 @@ from helpers.questions.typed import TypedQuestion
 
 # Zero has no significant figures, but a computed zero is seldom exact.
 ZERO_TOLERANCE = 1e-9
+# The units that are words. One is shown in the reader's language, and may be typed in English too.
+UNITS = [
+    *(N_("nats"), N_("bits"), N_("steps"), N_("mistakes"), N_("euros"), N_("per °F")),
+    *(N_("seconds"), N_("min"), N_("hours"), N_("days"), N_("weeks"), N_("months"), N_("years")),
+]
 IN_WORDS = {
     "g": ["gram", "grams"],
     "kg": ["kilogram", "kilograms"],
@@ -67,6 +72,11 @@ class NumberQuestion(TypedQuestion):
             raise ValueError(f"The tolerance of {name} must be finite and not negative.")
         self._require_a_fair_check()
 
+    @property
+    def shown_unit(self) -> str:
+        """The unit in the reader's language."""
+        return _shown(self.unit)
+
     def check(self, attempt: object) -> Feedback:
         """Say whether a number, or a text such as "1/4", is within the tolerance."""
         if is_blank(attempt):
@@ -101,13 +111,13 @@ class NumberQuestion(TypedQuestion):
         else:
             task = _("{prompt} (in {unit}, {precision})")
         precision = _(self._precision).format(tolerance=self.tolerance)
-        return task.format(prompt=self.prompt, unit=self.unit, precision=precision)
+        return task.format(prompt=self.prompt, unit=self.shown_unit, precision=precision)
 
     def _call(self) -> str:
         return f"{self.name}.check(your_number)"
 
     def for_book(self) -> dict[str, Any]:
-        return super().for_book() | {"html": self._box("number", self.unit)}
+        return super().for_book() | {"html": self._box("number", self.shown_unit)}
 
 
 def _three_figures(number: float) -> float:
@@ -117,7 +127,12 @@ def _three_figures(number: float) -> float:
     return float(f"5e{Decimal(repr(number)).adjusted() - 3}")
 
 
+def _shown(unit: str) -> str:
+    return _(unit) if unit in UNITS else unit
+
+
 def _ways_to_write(unit: str) -> list[str]:
     # The singular of weeks is a week, but that of ms is not a metre.
     singular = unit.removesuffix("s") if len(unit) > 3 else unit
-    return list(dict.fromkeys([unit, singular, unit.replace("²", "^2"), *IN_WORDS.get(unit, [])]))
+    english = [unit, singular, unit.replace("²", "^2"), *IN_WORDS.get(unit, [])]
+    return list(dict.fromkeys([_shown(unit), *english]))

@@ -7,7 +7,6 @@ from typing import Any
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
-from helpers import reference
 from helpers.bundling import WORDS, message_of
 from likelihood_book.project import sources
 
@@ -16,6 +15,8 @@ EXTRACTORS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
 
 def template() -> Catalog:
     """Every message, untranslated."""
+    from helpers import reference  # which loads IPython
+
     catalogue = Catalog()
     for file in sorted(sources.files_in(sources.HELPERS, sources.PACKAGE)):
         if not file.is_relative_to(sources.PACKAGED_BOOK):

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import yaml
-from babel.messages import Catalog, extract, plurals, pofile
+from babel.messages import Catalog, plurals, pofile
 
 from helpers.language import ENGLISH
+from likelihood_book.project import interface_words
 from likelihood_book.project.errors import BookError
 from likelihood_book.translation.messages import Message, messages
 
@@ -121,22 +122,11 @@ def with_contexts(found: list[Message]) -> Iterator[tuple[Message, list[str | No
         yield message, [f"{message.kind} {seen[message.text, message.kind]}", message.kind, None]
 
 
-def _interface(template: Catalog) -> None:
-    methods = {".py": "python", ".html": "jinja2.ext:babel_extract"}
-    for file in sorted(SOURCE.rglob("*.*")):
-        if file.suffix == ".html" or (file.suffix == ".py" and b"language" in file.read_bytes()):
-            found = extract.extract_from_file(
-                methods[file.suffix], file, comment_tags=["Translators:"], strip_comment_tags=True
-            )
-            for _, text, comments, context in found:
-                template.add(text, auto_comments=comments, context=context)
-
-
 def updated(book: Path, language: str, name: str) -> Catalog:
     """The catalogue with today's English. A message that has changed is fuzzy."""
     catalogue, template = load(path(book, language, name), language), Catalog(language)
     if name == INTERFACE:
-        _interface(template)
+        template = interface_words.template()
     else:
         for message, contexts in with_contexts(messages_of(book, name)):
             for context in reversed(contexts):

@@ -43,7 +43,8 @@ ARGUMENTS: dict[str, dict[int | str, str]] = {
     "Node": {2: "label in a figure"},
     "Arrow": {2: "label in a figure"},
     "print": dict.fromkeys(range(9), "printed"),
-    **dict.fromkeys(["NumberQuestion", "FormulaQuestion", "FunctionQuestion"], QUESTION),
+    "NumberQuestion": QUESTION | {"unit": ""},  # which may be typed, so the question translates it
+    **dict.fromkeys(["FormulaQuestion", "FunctionQuestion"], QUESTION),
     **dict.fromkeys(["DataFrame", "Series", "Index", "from_dict", "to_frame"], TABLE),
     **dict.fromkeys(["rename", "rename_axis", "set_axis"], TABLE),
 }

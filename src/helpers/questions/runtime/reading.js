@@ -20,7 +20,7 @@ const LONGEST = 500;
 const MOST_TRIES = 32;
 const NO_CONVENTION = DOUBT.argument | DOUBT.name | DOUBT.percent;
 /** What may follow a number that has no unit. The book's logarithms are natural. */
-const PURE_NUMBER = ["nats", "nat", "times", "x", "-fold", "fold"];
+const PURE_NUMBER = _`nats nat times x -fold fold`.split(" ");
 
 /**
  * @param {string} text

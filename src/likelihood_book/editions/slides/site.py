@@ -14,6 +14,7 @@ from helpers import language
 from helpers.figures.render.embedding import page_body
 from likelihood_book.editions.slides.deck import COVER_SETTINGS, chapters, stale_decks
 from likelihood_book.editions.slides.reveal import FrameHTML, frame_context
+from likelihood_book.project import alternates
 from likelihood_book.project.addresses import figure_page
 from likelihood_book.project.site import write_static
 from likelihood_book.reading import rewriting, tree
@@ -69,7 +70,9 @@ def _write(app: Sphinx) -> list[Any]:
             book=app.config.html_title,
             sign=SIGN,
             _=language.gettext,
+            language_code=language.current(),
             language_tag=language.tag(),
+            alternates=alternates.of(app.config, name),
         )
         (site / name).parent.mkdir(exist_ok=True)
         (site / name).write_text(html, "utf-8")

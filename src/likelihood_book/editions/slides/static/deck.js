@@ -122,10 +122,14 @@ function keepFiguresInStep() {
 
 /** The same frame opens in the other language, with its figures as they stand. */
 function connectSwitch() {
-  const figuresShown = () => /** @type {any[]} */ (findAll(Reveal.getCurrentSlide(), ".live-figure"));
+  const figuresShown = () =>
+    /** @type {any[]} */ (findAll(Reveal.getCurrentSlide(), ".live-figure"));
   beforeFollowing(".language-switch", (link) => {
     const { h, f = -1 } = Reveal.getIndices();
-    const states = figuresShown().map((root) => ["shown", `${root.dataset.label}=${root.liveFigure.values.map(encodeURIComponent)}`]);
+    const states = figuresShown().map((root) => [
+      "shown",
+      `${root.dataset.label}=${root.liveFigure.values.map(encodeURIComponent)}`,
+    ]);
     link.search = String(new URLSearchParams(states));
     link.hash = f < 0 ? `/${h + 1}` : `/${h + 1}/1/${f}`;
   });

@@ -39,8 +39,10 @@ export function connectExercise(exercise) {
       if (checked[k]) forms[k].requestSubmit();
     }
     restoring = false;
+    // What was right in another language may have a unit that this one cannot read.
+    const isUnread = forms.some((form, k) => checked[k] && !form.dataset.correct);
     const done = isDone();
-    if (done !== (work.done ?? false)) keepWork(exercise.id, { ...work, done });
+    if (!isUnread && done !== (work.done ?? false)) keepWork(exercise.id, { ...work, done });
   };
 }
 
