@@ -138,7 +138,7 @@ def test_a_fit_has_japanese_words_in_straight_columns_and_english_names(japanese
 def test_a_workbench_notes_in_japanese_and_refuses_in_english(japanese):
     days = pd.date_range("2024-01-01", periods=30)
     data = {"day": days, "y": np.r_[np.arange(20) % 7, [np.nan] * 10]}
-    with pytest.raises(ValueError, match="missing values in 'y', at rows 20, .* and 2 more"):
+    with pytest.raises(ValueError, match=r"missing values in 'y', at rows 20, .* and 2 more"):
         Workbench(data, "day", "y")
     bench = Workbench(data, "day", "y", drop_missing=True)
     fit = bench.fit()
