@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 from sphinx.errors import SphinxError
 
+from helpers.language import _
 from likelihood_book import lab
 from likelihood_book.build import publish
 from likelihood_book.project import contents, sources
@@ -63,6 +64,8 @@ def _parser() -> argparse.ArgumentParser:
     _add_serve(commands.add_parser("serve", help=purpose, description=purpose))
     purpose = "set homework in which each student has their own numbers, with its key"
     _add_homework(commands.add_parser("homework", help=purpose, description=purpose))
+    purpose = "set an exam in versions A and B, with points, room to write and a key"
+    _add_problems(commands.add_parser("exam", help=purpose, description=purpose))
     purpose = "list what is stale, missing or faulty in the translations"
     _add_translations(commands.add_parser("translations", help=purpose, description=purpose))
     purpose = "open your own copies of the notebooks in JupyterLab"
@@ -121,7 +124,7 @@ def _serve(arguments: argparse.Namespace) -> None:
     serve(publish.Job(book, None, contents.select(book, arguments.only)), arguments.port)
 
 
-def _add_homework(parser: argparse.ArgumentParser) -> None:
+def _add_problems(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--chapters",
         nargs="+",
@@ -130,15 +133,19 @@ def _add_homework(parser: argparse.ArgumentParser) -> None:
         help="such as 02 03; also one problem by its name, or a .md file of your own",
     )
     parser.add_argument(
-        "--students", required=True, metavar="LIST", help="a class list saved as CSV, or a count"
-    )
-    parser.add_argument(
         "--seed", required=True, help="a secret phrase: whoever has it can compute every answer"
     )
     parser.add_argument(
         "--out", type=_directory, required=True, metavar="DIR", help="where sheets and key go"
     )
-    parser.add_argument("--title", default="Homework", help="the heading of every sheet")
+    parser.add_argument("--title", help="the heading of every sheet")
+
+
+def _add_homework(parser: argparse.ArgumentParser) -> None:
+    _add_problems(parser)
+    parser.add_argument(
+        "--students", required=True, metavar="LIST", help="a class list saved as CSV, or a count"
+    )
     unclear = parser.add_argument_group("for a class list that is unclear")
     unclear.add_argument("--id-column", metavar="HEADING", help="what identifies a student")
     unclear.add_argument(
@@ -161,7 +168,18 @@ def _homework(arguments: argparse.Namespace) -> None:
         print(note, flush=True)
     from likelihood_book.build.homework import set_homework
 
-    set_homework(files, enrolled, arguments.seed, arguments.title, arguments.out)
+    title = _("Homework") if arguments.title is None else arguments.title
+    set_homework(files, enrolled, arguments.seed, title, arguments.out)
+
+
+def _exam(arguments: argparse.Namespace) -> None:
+    from likelihood_book.editions.homework import source
+
+    files = source.select(sources.find_book(), arguments.chapters, exam=True)
+    from likelihood_book.build.exam import set_exam
+
+    title = _("Exam") if arguments.title is None else arguments.title
+    set_exam(files, arguments.seed, title, arguments.out)
 
 
 def _add_translations(parser: argparse.ArgumentParser) -> None:
@@ -220,6 +238,8 @@ def main() -> int:
             _serve(arguments)
         elif arguments.command == "homework":
             _homework(arguments)
+        elif arguments.command == "exam":
+            _exam(arguments)
         else:
             _build(arguments)
     except (SphinxError, OSError, yaml.YAMLError) as error:

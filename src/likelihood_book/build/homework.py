@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from helpers import language
 from likelihood_book.build.delivery import Delivery
-from likelihood_book.editions.homework import canvas, names, spreadsheet, typesetting, week
+from likelihood_book.editions.homework import canvas, moodle, names, spreadsheet, typesetting, week
 from likelihood_book.editions.homework.pages.form import Forms
 from likelihood_book.editions.homework.paper import Paper, Sheet
 from likelihood_book.editions.homework.problem import Problem
@@ -28,22 +28,27 @@ from likelihood_book.typesetting.latex.typeset import require_tex
 MOST_VARIANTS = 10_000
 RECORD, RECORD_VERSION = ".seed-check.json", 2  # the first did not list the problems
 # The one that is likeliest to be open, and so locked, is delivered first.
-FOR_THE_LECTURER = ["key.csv", "key.pdf", week.FILE, canvas.MARKED, canvas.PRACTICE, RECORD]
+FOR_THE_LECTURER = [
+    "key.csv",
+    "key.pdf",
+    week.FILE,
+    canvas.MARKED,
+    canvas.PRACTICE,
+    moodle.FILE,
+    RECORD,
+]
 BAR = "{percentage:3.0f}% {bar} {elapsed}"
 
 
 def set_homework(
     files: list[Path], students: list[Student], seed: str, title: str, out: Path
 ) -> None:
-    seed, title = (" ".join(unicodedata.normalize("NFC", text).split()) for text in (seed, title))
-    _check_request(len(files) * len(students), seed, title)
+    seed, title = checked_request(len(files) * len(students), seed, title)
     places = _places(students)
     delivery = Delivery(out, "homework")
     delivery.refuse_to_overwrite([*FOR_THE_LECTURER, *places])
-    record = _record_of(seed, files, out)
-    require_tex()
-    if names.latex(title) is None:
-        raise BookError(f"the book's fonts cannot set the title {title!r}")
+    record = record_of(seed, files, out)
+    require_typesetting(title)
 
     steps = len(files) + 2 + len(students) * (2 + typesetting.STEPS_PER_STUDENT)
     with TemporaryDirectory() as folder:
@@ -53,13 +58,15 @@ def set_homework(
         (work / RECORD).write_text(record)
         made = {name: work / name for name in FOR_THE_LECTURER if (work / name).exists()}
         made |= {place: work / (_stem(who) + Path(place).suffix) for place, who in places.items()}
-        notes += _keep_earlier_key(out, work / "key.csv")
+        notes += keep_earlier_key(out, work / "key.csv")
         before = dict(delivery.delivered)
         delivery.replace_with(made)
     print(*notes, *_unprintable(students), _summary(before, delivery), sep="\n")
 
 
-def _check_request(variants: int, seed: str, title: str) -> None:
+def checked_request(variants: int, seed: str, title: str) -> tuple[str, str]:
+    """The seed and the title, less what retyping may change."""
+    seed, title = (" ".join(unicodedata.normalize("NFC", text).split()) for text in (seed, title))
     if not seed:
         raise BookError("--seed must not be empty: it is all that keeps the answers secret")
     if not 0 < len(title) <= LONGEST_ENTRY:
@@ -71,6 +78,13 @@ def _check_request(variants: int, seed: str, title: str) -> None:
             f"students times problems may be at most {MOST_VARIANTS:,}, and not {variants:,}; "
             "set fewer chapters at a time"
         )
+    return seed, title
+
+
+def require_typesetting(title: str) -> None:
+    require_tex()
+    if names.latex(title) is None:
+        raise BookError(f"the book's fonts cannot set the title {title!r}")
 
 
 def _places(students: list[Student]) -> dict[str, Student]:
@@ -86,7 +100,7 @@ def _places(students: list[Student]) -> dict[str, Student]:
     }
 
 
-def _record_of(seed: str, files: list[Path], out: Path) -> str:
+def record_of(seed: str, files: list[Path], out: Path) -> str:
     """Neither a mistyped seed nor another week may replace the key to sheets handed out."""
     problems = [unicodedata.normalize("NFC", file.stem) for file in files]
     record = {"version": RECORD_VERSION, "sha256": digest(ascii(seed).encode())}
@@ -95,13 +109,13 @@ def _record_of(seed: str, files: list[Path], out: Path) -> str:
     )
     if last["sha256"] != record["sha256"]:
         raise BookError(
-            f"{out} holds homework from another seed, whose key would be lost; "
+            f"{out} holds sheets from another seed, whose key would be lost; "
             "check the seed, or choose another directory"
         )
     earlier = last.get("problems") or _problems_in(out / "key.csv")
     if earlier and earlier != problems:
         raise BookError(
-            f"{out} holds other homework ({', '.join(earlier)}), whose key would be lost; "
+            f"{out} holds other problems ({', '.join(earlier)}), whose key would be lost; "
             "choose another directory, or give those names to --chapters"
         )
     return json.dumps(record | {"problems": problems})
@@ -112,7 +126,7 @@ def _problems_in(key: Path) -> list[str]:
     return list(dict.fromkeys(row["problem"] for row in rows))
 
 
-def _keep_earlier_key(out: Path, new: Path) -> list[str]:
+def keep_earlier_key(out: Path, new: Path) -> list[str]:
     """A student who has left the list, or whose problem was edited, may hold the earlier sheet."""
     old = out / "key.csv"
     if not old.exists() or set(old.read_bytes().splitlines()) <= set(new.read_bytes().splitlines()):
@@ -143,7 +157,7 @@ def _make(
         pages[_stem(student)] = paper.sheet(sheets[-1])
         key.append(paper.key(sheets[-1]))
         progress.update()
-    notes = canvas.write(work, title, problems, seed)
+    notes = canvas.write(work, title, problems, seed) + moodle.write(work, title, problems, seed)
     progress.update()
     for problem, first in zip(problems, sheets[0].variants, strict=True):
         again = problem.variant(seed, students[0].key)

@@ -156,3 +156,14 @@ def test_a_problem_keeps_its_name_and_its_numbers_when_it_changes_chapter(name, 
     questions = Problem(file).variant("spring week 13", "001").questions.values()
     numbers = [question.answer for question in questions if not isinstance(question.answer, str)]
     assert numbers == pytest.approx(DRAWN_BEFORE[name])
+
+
+def test_a_question_in_the_quiz_is_worth_the_points_of_its_box(tmp_path):
+    code = "a = draw.integer(1, 9)\n" + ASK.format("answer=a, mistake=-1")
+    file = problem(tmp_path, code, "1. Copy {eval}`a`. {eval}`q`").source.file
+    marks = "## Marks\n| Part | Points | For |\n|-|-|-|\n| 1 | 3 | {eval}`q` |\n| 1 | 2 | Why |\n"
+    file.write_text(file.read_text().replace("format: 1", "format: 2") + marks)
+    canvas.write(tmp_path, "Week", [Problem(file)], "seed")
+    quiz, settings = quiz_in(tmp_path / canvas.MARKED)
+    assert float(quiz.findtext(".//{*}points_per_item")) == 3
+    assert float(settings.findtext("{*}points_possible")) == 3

@@ -122,7 +122,7 @@ def test_another_week_cannot_replace_the_key(copy, is_old):
     (copy / "problems" / "02-next.md").write_text(MINE)
     before = contents(copy / "out")
     done = likelihood_book(*request(copy, NAMES), "--chapters", "02", cwd=copy)
-    assert done.returncode == 1 and "other homework (01-mine)" in done.stderr
+    assert done.returncode == 1 and "other problems (01-mine)" in done.stderr
     assert contents(copy / "out") == before
     if is_old:
         assert "sheets: 4 unchanged)" in build(*request(copy, NAMES), cwd=copy).stdout

@@ -14,9 +14,10 @@ from myst_parser.mdit_to_docutils.base import DocutilsRenderer, make_document
 from myst_parser.parsers.mdit import create_md_parser
 
 from helpers.derivations import Derivation
+from helpers.language import _, ngettext
 from helpers.questions import NumberQuestion, Question
 from likelihood_book.editions.homework import names
-from likelihood_book.editions.homework.problem import Variant, task
+from likelihood_book.editions.homework.problem import Part, Variant, letter_of, task
 from likelihood_book.editions.homework.source import MYST
 from likelihood_book.editions.homework.students import Student
 from likelihood_book.editions.homework.values import decimal
@@ -32,9 +33,17 @@ class Sheet:
     student: Student
     variants: list[Variant]
 
+    @property
+    def numbered(self) -> Iterator[tuple[int, Variant]]:
+        return enumerate(self.variants, 1)
+
+    @property
+    def points(self) -> int:
+        return sum(variant.points for variant in self.variants)
+
     def questions(self) -> Iterator[tuple[str, Variant, Question]]:
         """Each with its label, such as "2b"."""
-        for number, variant in enumerate(self.variants, 1):
+        for number, variant in self.numbered:
             for letter, question in variant.questions.items():
                 yield f"{number}{letter}", variant, question
 
@@ -42,7 +51,7 @@ class Sheet:
 class _Renderer(DocutilsRenderer):
     def render_myst_role(self, token: SyntaxTreeNode) -> None:
         latex = self.md_env["shown"][int(token.content)]
-        self.current_node.append(nodes.raw("", latex, format="latex"))
+        self.current_node.append(_raw(latex))
 
 
 class _ProblemWriter(Writer):
@@ -62,44 +71,89 @@ class _ProblemWriter(Writer):
 
 
 class Paper:
-    def __init__(self, title: str) -> None:
-        self.title = title
+    """For an exam, each "student" is a version, and their identifier is its letter."""
+
+    def __init__(self, title: str, *, is_exam: bool = False) -> None:
+        self.title, self.is_exam = title, is_exam
+        self._criteria: dict[str, str] = {}  # most are the same for every student
         self._parser = create_md_parser(MYST, _Renderer)
         self._settings = make_document().settings
         # By id, since a derivation has no hash. Each is kept, so that its id is not used again.
         self._derivations: dict[int, tuple[Derivation, str]] = {}
 
     def sheet(self, sheet: Sheet) -> str:
-        problems = (self._problem(n, v, v.statement) for n, v in enumerate(sheet.variants, 1))
-        heading = self._heading(sheet.student)
-        return f"\\beginsheet{heading}{{{_pdf_text(self.title)}}}\n{''.join(problems)}\\finish\n"
+        problems = "".join(self._problem(n, v, v.statement, v.marks) for n, v in sheet.numbered)
+        heading = self._heading(self.title, sheet.student) + _arguments(_pdf_text(self.title))
+        opening = _cover(sheet) if self.is_exam else _advice(sheet)
+        return f"\\beginsheet{heading}{opening}\n{problems}\\finish\n"
 
     def key(self, sheet: Sheet) -> str:
-        answers = "".join(_answer(label, question) for label, _, question in sheet.questions())
-        solutions = (self._problem(n, v, v.solution) for n, v in enumerate(sheet.variants, 1))
-        heading = f"{self._heading(sheet.student)}{{{_pdf_text(str(sheet.student))}}}"
-        return f"\\beginkey{heading}\n\\answers{{{answers}}}\n{''.join(solutions)}\\finish\n"
+        title = _("{title}: key").format(title=self.title)
+        heading = self._heading(title, sheet.student) + _arguments(_pdf_text(str(sheet.student)))
+        columns = map(_plain, (_("Points"), _("Question"), _("Answer"), _("A likely mistake")))
+        rows = "".join(self._marks(number, variant) for number, variant in sheet.numbered)
+        total = _plain(_("Total: {points}").format(points=_points(sheet.points)))
+        answers = _arguments(*columns, rows, total)
+        solutions = "".join(self._problem(n, v, v.solution, {}) for n, v in sheet.numbered)
+        return f"\\beginkey{heading}\n\\answers{answers}\n{solutions}\\finish\n"
 
-    def _heading(self, student: Student) -> str:
+    def _heading(self, title: str, student: Student) -> str:
+        if self.is_exam:
+            student = Student(_("Version {letter}").format(letter=student.identifier))
         name, identifier = names.latex(student.name), names.latex(student.identifier)
         identifier = "" if name and name == identifier else identifier or names.tag(student)
-        return f"{{{names.latex(self.title)}}}{{{name or ''}}}{{{identifier}}}"
+        return f"{{{names.latex(title)}}}{{{name or ''}}}{{{identifier}}}"
 
-    def _problem(self, number: int, variant: Variant, markdown: str) -> str:
+    def _problem(self, number: int, variant: Variant, markdown: str, asked: dict[str, Part]) -> str:
         writer = _ProblemWriter(variant.source.file)
-        shown = [
+        document = self._parsed(markdown, self._shown(variant, writer))
+        items: list[Any] = []
+        opening_ends = len(document)
+        for place, block in enumerate(document.children):
+            if isinstance(block, nodes.enumerated_list):
+                block["enumtype"], items, opening_ends = "loweralpha", block.children, place
+        for place, item in enumerate(items, 1):
+            if part := asked.get(letter_of(place)):
+                item[:] = [_raw(_worth(part)), *item.children, _raw(self._room(part))]
+        if part := asked.get(""):
+            document.insert(opening_ends, _raw(_worth(part) * bool(items) + self._room(part)))
+        name = _plain(_("Problem {number}").format(number=number))
+        title = writer.all(self._inline(variant.source.title))
+        heading = _arguments(name, title, _plain(_points(variant.points)))
+        place_in_source = f"{SOURCE_MARK}{variant.source.file}\n"
+        return f"{place_in_source}\\problem{heading}\n{writer.all(document.children)}\n"
+
+    def _shown(self, variant: Variant, writer: Writer) -> list[str]:
+        """In an exam a part's box comes after its room to write."""
+        return [
             self._derivation(item, writer)
             if isinstance(item, Derivation)
-            else rf"\answerline{{{_plain(task(item))}}}"
+            else _box(item) * (not self.is_exam)
             for item in variant.shown
         ]
-        document = self._parsed(markdown, shown)
-        for block in document.children:
-            if isinstance(block, nodes.enumerated_list):
-                block["enumtype"] = "loweralpha"
-        title = writer.all(self._inline(variant.source.title))
-        place = f"{SOURCE_MARK}{variant.source.file}\n"
-        return f"{place}\\problem{{{number}}}{{{title}}}\n{writer.all(document.children)}\n"
+
+    def _room(self, part: Part) -> str:
+        if not self.is_exam:
+            return ""
+        return f"\\workingroom{{{part.points}}}{_box(part.question) if part.question else ''}\n"
+
+    def _marks(self, number: int, variant: Variant) -> str:
+        """The key's rows for one problem: each box, and each criterion for an answer in words."""
+        rows = f"{SOURCE_MARK}{variant.source.file}\n"
+        in_the_table = {letter_of(mark.part) for mark in variant.source.marks}
+        for letter, part in variant.marks.items():
+            label = f"{number}{letter}"
+            if part.question:
+                rows += _answer(label, part.question_points, part.question)
+            for criterion in part.rubric:
+                words = criterion.text if letter in in_the_table else _("As in the solution.")
+                if words not in self._criteria:
+                    writer = _ProblemWriter(variant.source.file)
+                    self._criteria[words] = writer.all(self._inline(words))
+                rows += (
+                    f"\\criterion{_arguments(label, criterion.points, self._criteria[words])}%\n"
+                )
+        return rows
 
     def _parsed(self, markdown: str, shown: Sequence[str] = ()) -> nodes.document:
         self._parser.options["document"] = document = new_document("", self._settings)
@@ -120,7 +174,48 @@ class Paper:
         return self._derivations[id(derivation)][1]
 
 
-def _answer(label: str, question: Question) -> str:
+def _arguments(*values: object) -> str:
+    return "".join(f"{{{value}}}" for value in values)
+
+
+def _raw(latex: str) -> nodes.raw:
+    return nodes.raw("", latex, format="latex")
+
+
+def _points(count: int) -> str:
+    return ngettext("{count} point", "{count} points", count).format(count=count)
+
+
+def _worth(part: Part) -> str:
+    return f"\\worth{{{_plain(_points(part.points))}}}"
+
+
+def _box(question: Question) -> str:
+    return f"\\answerline{{{_plain(task(question))}}}"
+
+
+def _advice(sheet: Sheet) -> str:
+    words = _(
+        "The numbers on this sheet are your own. Show your working on separate paper, round only "
+        "at the end, and copy each result into its box. Logarithms are natural. Total: {points}."
+    )
+    name = f"\\blank{{{_plain(_('Name:'))}}}"
+    return _arguments(name) + f"\\advice{{{_plain(words.format(points=_points(sheet.points)))}}}"
+
+
+def _cover(sheet: Sheet) -> str:
+    words = _(
+        "Show your working in the space under each part, round only at the end, and copy each "
+        "result into its box. Logarithms are natural."
+    )
+    head = " & ".join(map(_plain, (_("Problem"), _("Points"), _("Mark"))))
+    rows = [f"{number} & {variant.points} &" for number, variant in sheet.numbered]
+    table = [head, *rows, f"{_plain(_('Total'))} & {sheet.points} &"]
+    lines = map(_plain, (_("Name:"), _("Student number:"), words))
+    return "{}\\cover" + _arguments(*lines, "".join(f"\\coverrow{{{row}}}" for row in table))
+
+
+def _answer(label: str, points: int, question: Question) -> str:
     if isinstance(question, NumberQuestion):
         # One figure beyond the tolerance, so that the range that is shown is the true one.
         places = max(0, 1 - math.floor(math.log10(question.tolerance or 1e-9)))
@@ -129,8 +224,8 @@ def _answer(label: str, question: Question) -> str:
         answer, mistake = rf"${answer} \pm {decimal(question.tolerance)}${unit}", f"${mistake}$"
     else:
         answer, mistake = map(escaping.inline_code, (question.answer, question.mistake))
-    cells = (label, _plain(question.prompt), answer, mistake, _plain(question.why))
-    return "\\answer" + "".join(f"{{{cell}}}" for cell in cells) + "%\n"
+    cells = (label, points, _plain(question.prompt), answer, mistake, _plain(question.why))
+    return "\\answer" + _arguments(*cells) + "%\n"
 
 
 _plain = cache(escaping.text)

@@ -117,7 +117,7 @@ class Problem:
                 rubric.append(Criterion(mark.points, text))
         if not question and not rubric and (place or not listed):
             rubric = [Criterion(1, _solution_of(place, listed, solution))]
-        return Part(marker("loweralpha", place)[:-1] if place else "", question, points, rubric)
+        return Part(letter_of(place), question, points, rubric)
 
     def _drawn(self, draw: Draw) -> dict[str, Any]:
         code = _compiled(self.source.file, self.source.cells[-1], "exec")
@@ -156,6 +156,11 @@ class Problem:
             lines = [frame.lineno for frame in frames if frame.filename == file]
             place = f"{file}:{lines[-1]}" if lines else file
             raise BookError(f"{place}: {type(error).__name__}: {error}") from None
+
+
+def letter_of(place: int) -> str:
+    """Of a part, by its place in `Source.parts`. The opening has none."""
+    return marker("loweralpha", place)[:-1] if place else ""
 
 
 def _solution_of(place: int, listed: int, solution: str) -> str:

@@ -1,0 +1,36 @@
+"""The exam command. As with homework, nothing is delivered until everything has been made."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from likelihood_book.build import homework
+from likelihood_book.build.delivery import Delivery
+from likelihood_book.editions.homework import spreadsheet, typesetting, versions
+from likelihood_book.editions.homework.paper import Paper, Sheet
+from likelihood_book.editions.homework.problem import Problem
+from likelihood_book.editions.homework.students import Student
+
+VERSIONS = ("A", "B")
+FILES = ["key.csv", "key.pdf", homework.RECORD, *(f"sheets/{name}.pdf" for name in VERSIONS)]
+
+
+def set_exam(files: list[Path], seed: str, title: str, out: Path) -> None:
+    seed, title = homework.checked_request(len(files) * len(VERSIONS), seed, title)
+    delivery = Delivery(out, "exam")
+    delivery.refuse_to_overwrite(FILES)
+    record = homework.record_of(seed, files, out)
+    homework.require_typesetting(title)
+
+    pairs = [versions.for_exam(Problem(file), seed) for file in files]
+    sheets = [Sheet(Student(name), [pair[k] for pair in pairs]) for k, name in enumerate(VERSIONS)]
+    paper = Paper(title, is_exam=True)
+    with TemporaryDirectory() as folder:
+        work = Path(folder)
+        pages = {sheet.student.identifier: paper.sheet(sheet) for sheet in sheets}
+        notes = typesetting.make_pdfs(work, pages, list(map(paper.key, sheets)), lambda: None)
+        spreadsheet.write(work / "key.csv", sheets)
+        (work / homework.RECORD).write_text(record)
+        notes += homework.keep_earlier_key(out, work / "key.csv")
+        delivery.replace_with({name: work / Path(name).name for name in FILES})
+    summary = f"Built {out} ({sheets[0].points} points). Hand out only what is in sheets/."
+    print(*notes, summary, sep="\n")
