@@ -4,21 +4,26 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=
 READER := .venv/.reader-installed
 DEVELOPER := .venv/.developer-installed
 PYTORCH := .venv-pytorch
+# As in: make book LANGUAGE=ja. In the environment that name is gettext's, and is not meant for us.
+ifeq ($(origin LANGUAGE),command line)
+IN_LANGUAGE := $(if $(LANGUAGE),--language $(LANGUAGE))
+unexport LANGUAGE
+endif
 
 .PHONY: book notebooks pdf slides lab edit serve lint check chapter test bench pytorch tex-programs test-programs browsers
 .NOTPARALLEL:
 
 book: $(READER)
-	$(BIN)/likelihood-book site
+	$(BIN)/likelihood-book site $(IN_LANGUAGE)
 
 pdf slides: tex-programs $(READER)
-	$(BIN)/likelihood-book $@
+	$(BIN)/likelihood-book $@ $(IN_LANGUAGE)
 
 notebooks lab: $(READER)
-	$(BIN)/likelihood-book $@
+	$(BIN)/likelihood-book $@ $(IN_LANGUAGE)
 
 serve: $(READER)
-	$(BIN)/likelihood-book serve $(if $(ONLY),--only $(ONLY))
+	$(BIN)/likelihood-book serve $(IN_LANGUAGE) $(if $(ONLY),--only $(ONLY))
 
 edit: $(READER)
 	$(BIN)/likelihood-book lab --source

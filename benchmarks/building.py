@@ -14,7 +14,7 @@ from benchmarks import loading
 
 def seconds_to_build(book: Path) -> float:
     start = time.perf_counter()
-    build("site", cwd=book)
+    build("site", "--language", "en", cwd=book)
     return time.perf_counter() - start
 
 

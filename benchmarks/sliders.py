@@ -27,7 +27,7 @@ def baseline_ms(figure: Figure, slider: Slider) -> float:
 
 
 def report() -> None:
-    build("site")
+    build("site", "--language", "en")
     results = []
     print(f"{'figure':26}{'slider':22}{'move':>9}{'frames/s':>10}{'baseline':>11}{'ratio':>7}")
     with chromium() as browser:

@@ -73,7 +73,8 @@ def built(request, tmp_path_factory, worker_id):
         if not (shared / "built").exists():
             for fixture, command, _ in EDITIONS:
                 if fixture in needed:
-                    build(command, *(["--only", *only, "--out", folder] if only else []))
+                    part = ["--only", *only, "--out", folder] if only else []
+                    build(command, "--language", "en", *part)
             (shared / "built").touch()
     return {fixture: folder if only else folder / name for fixture, _, name in EDITIONS}
 

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import io
+import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import yaml
 from sphinx.errors import SphinxError
 
+from helpers import language
 from helpers.language import _
 from likelihood_book import lab
 from likelihood_book.build import publish
@@ -86,6 +88,12 @@ def _parser() -> argparse.ArgumentParser:
         "--without-solutions", action="store_true", help="add notebooks that give nothing away"
     )
     _add_solutions_through(solutions, "")
+    for name, command in commands.choices.items():
+        default = "all" if name in {"site", "translations"} else language.ENGLISH
+        command.add_argument(
+            "--language", metavar="CODE", help=f"such as en or ja (default: {default})"
+        )
+    commands.choices["site"].add_argument("--beside", nargs="+", help=argparse.SUPPRESS)
     return parser
 
 
@@ -189,7 +197,6 @@ def _add_translations(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--update", action="store_true", help="bring the catalogues up to date with the English"
     )
-    parser.add_argument("--language", metavar="CODE", help="(default: each folder in locale/)")
 
 
 def _translations(arguments: argparse.Namespace) -> None:
@@ -206,14 +213,34 @@ def _build(arguments: argparse.Namespace) -> None:
     through = arguments.solutions_through or ""
     is_for_students = bool(through) or getattr(arguments, "without_solutions", False)
     job = publish.Job(book, arguments.out, only, is_for_students, through)
-    print(f"Built {getattr(publish, arguments.command)(job)}")
+    others = []
+    if arguments.command == "site":
+        others = [] if arguments.language else _translations_of(book)
+        job.languages = arguments.beside or [language.current(), *others]
+    print(f"Built {getattr(publish, arguments.command)(job)}", flush=True)
+    for code in others:  # a process runs Sphinx only once
+        command = [sys.executable, "-m", "likelihood_book", *sys.argv[1:], "--language", code]
+        if status := subprocess.run([*command, "--beside", *job.languages]).returncode:
+            sys.exit(status)
+
+
+def _translations_of(book: Path) -> list[str]:
+    others = language.languages()[1:]
+    return [code for code in others if (book / sources.LOCALE / code / "book.po").exists()]
+
+
+def _choose_language(code: str | None) -> None:
+    try:
+        language.set_language(language.ENGLISH if code is None else code)
+    except ValueError as error:
+        raise BookError(f"--language: {error}") from None
 
 
 def _lab(arguments: argparse.Namespace, options: list[str]) -> None:
     book = sources.find_book()
     lab.check_options(options)
     if not arguments.source:
-        directory = arguments.directory or _directory(lab.DEFAULT_DIRECTORY)
+        directory = arguments.directory or _directory(lab.default_directory())
         lab.add_notebooks(book, directory, arguments.without_solutions, arguments.solutions_through)
     elif arguments.without_solutions or arguments.solutions_through:
         raise BookError("lab --source opens the chapters, which hold their solutions")
@@ -230,6 +257,8 @@ def main() -> int:
     if others and arguments.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
+        if arguments.command != "translations":  # which can start a new one
+            _choose_language(arguments.language)
         if arguments.command == "lab":
             _lab(arguments, others)
         elif arguments.command == "translations":

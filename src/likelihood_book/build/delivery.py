@@ -75,12 +75,18 @@ class Delivery:
         """Deliver files that each stand for one page. Those of pages left out of the build stay."""
         others = self.delivered.keys() - files.keys() if self.only else set()
         kept = sorted(name for name in others if (self.directory / name).exists())
+        self.refuse_to_leave_solutions(kept)
+        self.replace_with(files, kept)
+
+    def refuse_to_leave_solutions(self, kept: list[str] | None = None) -> None:
+        """`kept` are the files that will stay, by default all that were delivered."""
+        if kept is None:
+            kept = [name for name in self.delivered if (self.directory / name).exists()]
         if kept and not self._releases(self.last["solutions"]):
             raise BookError(
                 f"{self.directory / kept[0]} may hold solutions, and would stay beside "
                 "an edition without them; choose another directory"
             )
-        self.replace_with(files, kept)
 
     def _releases(self, held: bool | list[str]) -> bool:
         if isinstance(held, list) and isinstance(self.solutions, list):

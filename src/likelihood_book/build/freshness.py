@@ -13,11 +13,18 @@ class LastBuild:
     """A record of what one command's last successful build read and wrote."""
 
     def __init__(
-        self, record: Path, book: Path, outputs: Callable[[], Iterable[Path]], also: list[Path]
+        self,
+        record: Path,
+        book: Path,
+        outputs: Callable[[], Iterable[Path]],
+        also: list[Path],
+        languages: Iterable[str] = (),
     ) -> None:
         """Reads the sources now, so that one which is edited during the build counts as changed."""
         self.record, self.outputs = record, outputs
-        self.inputs = sources.circumstances(book, [*sources.book_files(book), *also])
+        self.inputs = sources.circumstances(book, [*sources.book_files(book), *also]) + "".join(
+            languages
+        )
 
     def is_current(self) -> bool:
         try:

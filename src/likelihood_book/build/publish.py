@@ -1,6 +1,6 @@
 """The commands that build: one reading of the chapters, and each edition made of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,11 +8,13 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
+from helpers import language
 from likelihood_book.build.delivery import Delivery
 from likelihood_book.build.freshness import LastBuild
 from likelihood_book.build.sphinx_run import run_sphinx
-from likelihood_book.project import contents, sources
+from likelihood_book.project import addresses, contents, sources
 from likelihood_book.project.pdf_files import folder_ending, stamp
+from likelihood_book.project.site import files as site_files
 from likelihood_book.typesetting.latex import typeset
 
 
@@ -23,59 +25,79 @@ class Job:
     only: list[str]
     without_solutions: bool = False
     solutions_through: str = ""  # the last page that keeps its solutions, in an edition without
+    languages: Sequence[str] = ()  # all that the command builds, each in a process of its own
 
     def named(self, name: str) -> str:
         """Editions without solutions share no folder with the others."""
         return name + folder_ending(self.without_solutions, self.solutions_through)
 
     @property
-    def work(self) -> Path:
-        """Where pages that have been run are kept for the next command."""
+    def _home(self) -> Path:
         if self.book != sources.PACKAGED_BOOK and not self.only:
             return self.book / "_build"
         key = [self.book, self.only, self.out if self.only else None]
         return user_cache_path("likelihood-book") / sources.digest(repr(key).encode())[:16]
 
+    @property
+    def work(self) -> Path:
+        """Where pages that have been run are kept for the next command."""
+        return self._home / addresses.folder()
+
+    @property
+    def whole_site(self) -> Path:
+        """Where the site is written. Each language but English is a folder of it."""
+        return self._home / self.named("html")
+
     def destination(self, name: str) -> Path:
         home = Path.cwd() if self.book == sources.PACKAGED_BOOK else self.book
-        return self.out or home / "_build" / self.named(name)
+        folder = "" if name == "html" else addresses.folder()
+        return self.out or home / "_build" / folder / self.named(name)
 
     def delivery(self, destination: Path, command: str) -> Delivery:
         solved = self.solutions_through and contents.through(self.book, self.solutions_through)
         return Delivery(destination, command, self.only, solved or not self.without_solutions)
 
-    def run(self, builder: str, outdir: Path) -> set[Path]:
-        return run_sphinx(
-            self.book, self.only, builder, outdir, self.without_solutions, self.solutions_through
-        )
+    def run(self, builder: str, outdir: Path, languages: Sequence[str] = ()) -> set[Path]:
+        settings: dict[str, object] = {
+            "book_only": self.only,
+            "book_without_solutions": self.without_solutions,
+            "book_solutions_through": self.solutions_through,
+            "book_languages": list(languages),
+        }
+        if language.current() != language.ENGLISH:
+            settings["language"] = language.current()
+        return run_sphinx(self.book, builder, outdir, self.work / ".doctrees", settings)
 
 
 def site(job: Job) -> Path:
-    built, destination = job.work / job.named("html"), job.destination("html")
+    whole = job.destination("html")
+    built, destination = job.whole_site / addresses.folder(), whole / addresses.folder()
     delivery = job.delivery(destination, "site")
     if destination != built:
         delivery.refuse_to_overwrite(["index.html"])
         delivery.refuse_to_drop_pages(built)
+        for code in set(language.languages()) - {language.current(), *job.languages}:
+            job.delivery(whole / addresses.folder(code), "site").refuse_to_leave_solutions()
     with _turn_at(job.work):
-        _write_site(job, built)
+        _write_site(job, whole)
         if destination != built:
-            files = sources.files_in(built)
-            delivery.replace_with({file.relative_to(built).as_posix(): file for file in files})
+            files = {*sources.files_in(built)} & {*site_files(built, "*")}
+            delivery.replace_with({f.relative_to(built).as_posix(): f for f in sorted(files)})
     return destination / "index.html"
 
 
 def preview(job: Job) -> list[Path]:
     """Write the site where it is kept, and return the other files that its pages need."""
     with _turn_at(job.work):
-        return _write_site(job, job.work / job.named("html")).others()
+        return _write_site(job, job.whole_site).others()
 
 
 def notebooks(job: Job) -> Path:
     """The notebooks are written with the site, which offers them for download."""
-    built, destination = job.work / job.named("html"), job.destination("notebooks")
+    built, destination = job.whole_site / addresses.folder(), job.destination("notebooks")
     delivery = job.delivery(destination, "notebooks")
     with _turn_at(job.work):
-        _write_site(job, built)
+        _write_site(job, job.whole_site)
         delivery.add({file.name: file for file in built.glob("downloads/*.ipynb")})
     return destination
 
@@ -92,13 +114,21 @@ def slides(job: Job) -> Path:
     return _typeset(job, "slides", "beamer", "slides-*")
 
 
-def _write_site(job: Job, built: Path) -> LastBuild:
+def _write_site(job: Job, bound_for: Path) -> LastBuild:
+    """Its pages link to the languages that are being built, and to those already at `bound_for`."""
+    built = job.whole_site / addresses.folder()
+    languages = [
+        code
+        for code in language.languages()
+        if code in {language.current(), *job.languages}
+        or (bound_for / addresses.folder(code) / "_static" / "book.js").exists()
+    ]
     pdfs = list(job.work.glob("pdf*/*"))  # the site offers them
     record = job.work / f".{job.named('site')}.json"
-    last = LastBuild(record, job.book, lambda: built.rglob("*"), also=pdfs)
+    last = LastBuild(record, job.book, lambda: site_files(built, "*"), pdfs, languages)
     if not last.is_current():
         last.forget()
-        last.remember(job.run("html", built))
+        last.remember(job.run("html", built, languages))
     return last
 
 

@@ -39,7 +39,7 @@ def _undone_on_failure(doctrees: Path) -> Iterator[None]:
 
 
 def run_sphinx(
-    book: Path, only: list[str], builder: str, outdir: Path, without_solutions: bool, through: str
+    book: Path, builder: str, outdir: Path, doctrees: Path, settings: dict[str, object]
 ) -> set[Path]:
     """Build, and return the book's files and folders that pages or settings refer to."""
     prepare_process()
@@ -56,9 +56,7 @@ def run_sphinx(
     config, _ = get_final_config(
         user_yaml=book / "_config.yml", cli_config=overrides, sourcedir=book
     )
-    config |= {"book_only": only, "book_without_solutions": without_solutions}
-    config |= {"book_solutions_through": through}
-    doctrees = outdir.parent / ".doctrees"
+    config |= settings
     try:
         with patch_docutils(None), docutils_namespace(), _undone_on_failure(doctrees):
             app = Sphinx(

@@ -39,6 +39,7 @@ from likelihood_book.reading import (
     rewriting,
     statements,
     strictness,
+    translating,
     without_solutions,
 )
 from likelihood_book.typesetting.katex import writing as katex_writing
@@ -47,7 +48,7 @@ from likelihood_book.typesetting.latex import builder as latex_builder
 READING = [
     *(patches, strictness, listed_pages, execution, rewriting, partial, without_solutions),
     *(statements, prose, mathematics, references, cells, citations, glossary, lecture, coaching),
-    *(lecture_files, anchors, gates, plotly_figures, code_cells),
+    *(lecture_files, anchors, gates, plotly_figures, code_cells, translating),
 ]
 EDITIONS = [
     *(katex_writing, moved, unused, pages, languages, japanese, progress, search, previews),

@@ -7,6 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from helpers import language
 from likelihood_book.editions.notebooks.names import notebook_name
 from likelihood_book.project import contents
 from likelihood_book.project.errors import BookError
@@ -16,6 +17,12 @@ WITH_SOLUTIONS = "-with-solutions"  # ends the name of a second copy, added once
 SETTINGS = Path(__file__).with_name("jupyter")  # postBuild gives Binder the same files
 # Chapters in MyST, as authors and earlier copies have them, need an extension to be read.
 MYST_SETTINGS = Path(__file__).with_name("jupyter-myst")
+
+
+def default_directory() -> str:
+    """Each language has its own, since notebooks have the same names and none is overwritten."""
+    code = language.current()
+    return DEFAULT_DIRECTORY if code == language.ENGLISH else f"{DEFAULT_DIRECTORY}-{code}"
 
 
 def check_options(options: list[str]) -> None:
@@ -54,6 +61,7 @@ def add_notebooks(
     with TemporaryDirectory() as built:
         # In a process of its own, so that the build's environment does not reach the kernels.
         command = [sys.executable, "-m", "likelihood_book", "notebooks", "--out", built]
+        command += ["--language", language.current()]
         command += ["--solutions-through", through] if through else []
         if subprocess.run(command + ["--without-solutions"] * without_solutions).returncode:
             raise BookError("the notebooks could not be built")

@@ -7,6 +7,7 @@ import subprocess
 from pathlib import Path
 from urllib.parse import quote, urlencode, urlsplit
 
+from helpers import language
 from likelihood_book.project.errors import BookError
 
 
@@ -51,12 +52,18 @@ def _ask_git(book: Path, *question: str) -> str:
     return subprocess.run(["git", *question], cwd=book, capture_output=True).stdout.decode().strip()
 
 
-def site() -> str | None:
-    """BOOK_SITE_URL: where the built site is published."""
+def site(code: str | None = None) -> str | None:
+    """Where the site is published in a language, by default the current: under BOOK_SITE_URL."""
     given = os.environ.get("BOOK_SITE_URL")
     if given and not re.fullmatch(r"https?://[^\s?#@]+", given):
         raise BookError("BOOK_SITE_URL must look like https://OWNER.github.io/REPOSITORY")
-    return quote(given.rstrip("/"), safe=":/%") if given else None
+    return quote(f"{given.rstrip('/')}/{folder(code)}".rstrip("/"), safe=":/%") if given else None
+
+
+def folder(code: str | None = None) -> str:
+    """Where a language, by default the current one, is within the site. English is at its root."""
+    code = code or language.current()
+    return "" if code == language.ENGLISH else f"{code}/"
 
 
 def figure_page(label: str) -> str:

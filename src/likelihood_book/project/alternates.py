@@ -24,11 +24,7 @@ def of(config: Config, file: str) -> list[Alternate]:
 
 
 def _alternate(code: str, file: str) -> Alternate:
-    here, there = (_folder(each) + quote(file) for each in (language.current(), code))
+    here, there = (addresses.folder(each) + quote(file) for each in (language.current(), code))
     link = posixpath.relpath(f"/{there}", posixpath.dirname(f"/{here}"))
-    site = addresses.site()
+    site = addresses.site(language.ENGLISH)
     return Alternate(code, language.own_name(code), link, f"{site}/{there}" if site else link)
-
-
-def _folder(code: str) -> str:
-    return "" if code == language.ENGLISH else f"{code}/"

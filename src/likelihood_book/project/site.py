@@ -6,6 +6,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from helpers import language
 from helpers.bundling import classic_script
 
 
@@ -39,3 +40,10 @@ def add_to_pages(app: Sphinx, name: str, script: str | Path, styles: str | Path)
     write_static(app, f"{name}.css", styles)
     app.add_js_file(f"{name}.js", loading_method="defer")
     app.add_css_file(f"{name}.css")
+
+
+def files(site: Path, pattern: str) -> list[Path]:
+    """Those of one language, at any depth. The others are folders of the English site."""
+    others = language.languages()[1:]
+    folders = (path for path in site.glob("*") if path.is_dir() and path.name not in others)
+    return [*site.glob(pattern), *(file for folder in folders for file in folder.rglob(pattern))]

@@ -8,12 +8,13 @@ from pathlib import Path
 
 from sphinx.util.matching import get_matching_files
 
+from helpers import language
 from likelihood_book.project import addresses, contents
 
 PACKAGE = Path(__file__).parents[1]
 HELPERS = PACKAGE.parent / "helpers"
 PACKAGED_BOOK = PACKAGE / "book"  # exists in a wheel; see pyproject.toml
-LECTURES = "lectures"
+LECTURES, LOCALE = "lectures", "locale"
 ENVIRONMENT = "environment.pickle"  # what Sphinx knows of the book, beside the pages' trees
 PATH_SETTINGS = ["bibtex_bibfiles", "html_extra_path", "html_static_path", "templates_path"]
 FOR_THE_BROWSER = {".css", ".js"}
@@ -50,6 +51,19 @@ def lecture_file(book: Path, page: str) -> Path:
     return book / LECTURES / f"{page.removeprefix('chapters/')}.md"
 
 
+def catalogues_of(book: Path, *paths: Path) -> list[Path]:
+    """Where the book's files or folders have their translations into the current language."""
+    home = book / LOCALE / language.current()
+    places = (home / path.relative_to(book) for path in paths if path.is_relative_to(book))
+    return [place.with_suffix(".po") if place.suffix == ".md" else place for place in places]
+
+
+def language_files(book: Path) -> list[Path]:
+    """The words and the type settings that the current language has for the book as a whole."""
+    homes = {book / LOCALE / language.current(), language.LOCALE / language.current()}
+    return sorted(file for home in homes for file in home.glob("[!.]*.*") if file.suffix != ".mo")
+
+
 def _is_named(file: Path, text: str) -> bool:
     return any(file.name + quote in text for quote in ('"', "'", '\\"'))
 
@@ -73,7 +87,8 @@ def fingerprint(files: Iterable[Path]) -> str:
 
 def code_fingerprint() -> str:
     """Changes with any code or data that takes part in running and reading a page."""
-    files = files_in(HELPERS, PACKAGE / "extension", PACKAGE / "reading")
+    files = files_in(HELPERS, PACKAGE / "extension", PACKAGE / "reading", PACKAGE / "translation")
+    files.append(language.catalogue())
     return fingerprint(file for file in files if file.suffix not in FOR_THE_BROWSER)
 
 
@@ -84,12 +99,14 @@ def packages_fingerprint() -> str:
 
 
 def book_folders(book: Path) -> set[Path]:
-    return {page.file.parent for page in contents.pages(book)} | {book / LECTURES}
+    folders = {page.file.parent for page in contents.pages(book)} | {book / LECTURES}
+    return {*folders, *catalogues_of(book, *folders)}
 
 
 def book_files(book: Path) -> list[Path]:
-    """The settings, the pages, what lies in their folders, and their lectures."""
-    return [book / "_config.yml", book / "_toc.yml", *files_in(*book_folders(book))]
+    """The settings, the pages, what lies in their folders, their lectures and translations."""
+    settings = [book / "_config.yml", book / "_toc.yml", *language_files(book)]
+    return [*settings, *files_in(*book_folders(book))]
 
 
 def book_fingerprint(book: Path) -> str:
@@ -100,7 +117,7 @@ def book_fingerprint(book: Path) -> str:
 
 def circumstances(book: Path, files: list[Path]) -> str:
     """Changes with `files`, with any of the code, and with where and how the book is built."""
-    files = [*files, *files_in(HELPERS, PACKAGE)]
+    files = [*files, *files_in(HELPERS, PACKAGE), *language_files(book)]
     facts = [
         str(book),
         addresses.package(book),

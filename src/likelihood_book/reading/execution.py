@@ -63,7 +63,8 @@ def _fingerprint(env: BuildEnvironment, page: str) -> str:
     file = Path(env.doc2path(page))
     runs = is_notebook(file.read_text("utf-8-sig", "replace"))
     lecture = sources.lecture_file(Path(env.srcdir), page)
-    return sources.fingerprint([file, lecture, *(sources.files_beside(file) if runs else [])])
+    texts = [file, lecture, *sources.catalogues_of(Path(env.srcdir), file, lecture)]
+    return sources.fingerprint([*texts, *(sources.files_beside(file) if runs else [])])
 
 
 def _remember_source(app: Sphinx, page: str, _: list[str]) -> None:

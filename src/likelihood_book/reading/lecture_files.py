@@ -14,6 +14,7 @@ from likelihood_book.reading import patches
 from likelihood_book.reading.lecture import frame
 from likelihood_book.reading.listed_pages import omitted_files
 from likelihood_book.reading.partial import is_left_out
+from likelihood_book.reading.translating import translated
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def _read_frames(app: Sphinx, myst: SphinxRenderer) -> None:
         text = file.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise BookError(f"{file.relative_to(book)} is not in UTF-8; save it so") from None
-    for node in patches.rendered_as_file(myst, text, file):
+    for node in patches.rendered_as_file(myst, translated(app.env, file, text), file):
         if isinstance(node, frame):
             myst.current_node += node
         elif not isinstance(node, nodes.comment | nodes.system_message):

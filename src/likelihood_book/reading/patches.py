@@ -33,11 +33,12 @@ from sphinx.transforms import SphinxTransformer
 from sphinx.util.logging import NAMESPACE, WarningStreamHandler
 
 from likelihood_book.project import sources
-from likelihood_book.reading import kernel, rewriting, runs, tree
+from likelihood_book.reading import kernel, rewriting, runs, translating, tree
 from likelihood_book.reading.widgets import stills
 
 END_OF_PAGE = "myst-end-of-page"  # an event, whose handlers are given the renderer
 _render_finalise = SphinxRenderer._render_finalise
+_heading_target = SphinxRenderer.generate_heading_target
 _start_client = NotebookClientInline.start_client
 _close_client = NotebookClientInline.close_client
 _code_cell_outputs = NotebookClientInline.code_cell_outputs
@@ -220,6 +221,12 @@ def _steady_label(renderer: SphinxRenderer) -> str:
     return f"{nodes.make_id(env.docname)}-{env.new_serialno('amsmath') + 1}"
 
 
+def _english_target(myst: SphinxRenderer, token: Any, level: int, node: Any, title: Any) -> None:
+    """MyST makes a heading's address of its words, and a translation must have the same one."""
+    english = translating.english_heading(myst.sphinx_env, token.children[0].content)
+    _heading_target(myst, token, level, node, nodes.title("", english) if english else title)
+
+
 def _announce_end_of_page(renderer: SphinxRenderer) -> None:
     """Sphinx's own events come after the page's kernel has stopped."""
     renderer.sphinx_env.events.emit(END_OF_PAGE, renderer)
@@ -263,6 +270,7 @@ def setup(app: Sphinx) -> None:
         (StandaloneHTMLBuilder, "write", _write_stale_pages),
         (StandaloneHTMLBuilder, "allow_parallel", False),  # V8 does not survive a fork
         (StandaloneHTMLBuilder, "search", False),  # the site has its own
+        (StandaloneHTMLBuilder, "_get_translations_js", lambda _: ""),  # it needs doctools.js
         (StandardDomain, "_resolve_numref_xref", _numref_from_notes),
         # For each citation style, pybtex would go through every installed package again.
         (pybtex.plugin, "entry_points", cache(pybtex.plugin.entry_points)),
@@ -270,6 +278,7 @@ def setup(app: Sphinx) -> None:
         (NotebookClientInline, "code_cell_outputs", _outputs_with_stills),
         (NotebookClientInline, "finalise_client", _keep_no_widgets),
         (myst_nb.sphinx_, "notebook_to_tokens", _tokens_of_every_cell),
+        (SphinxRenderer, "generate_heading_target", _english_target),
         (SphinxRenderer, "_random_label", _steady_label),
         (SphinxRenderer, "_render_finalise", _announce_end_of_page),
     ]:

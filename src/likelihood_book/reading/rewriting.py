@@ -61,6 +61,7 @@ def _shared_facts(app: Sphinx) -> str:
         sources.circumstances(book, [book / "_config.yml", book / "_toc.yml", *files]),
         sorted(pdf.name for pdf in Path(app.outdir).glob("downloads/*.pdf")),
         [app.builder.name, app.config.book_only, app.config.book_without_solutions],
+        app.config.book_languages,
         [env.toc_secnumbers, env.toc_fignumbers, env.domaindata["math"]["objects"]],
         [env.domaindata["index"], env.domaindata["citation"]["citations"]],
         sorted(str(target) for domain in env.domains.values() for target in domain.get_objects()),
@@ -79,7 +80,8 @@ def _shown_elsewhere(env: BuildEnvironment, page: str) -> list[object]:
 def _outputs(app: Sphinx) -> dict[str, list[int]]:
     """Less what every build writes again."""
     folder = Path(app.outdir)
-    files = {*folder.rglob("*")} - {*folder.glob("_static/*"), *folder.glob("downloads/*.pdf")}
+    again = {*folder.glob("_static/*"), *folder.glob("downloads/*.pdf")}
+    files = {*site.files(folder, "*")} - again
     return {str(file): sources.sign(file) for file in files if file.is_file()}
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 
 from likelihood_book.reading.naming import in_quotes, somewhere_in
+from likelihood_book.translation.splicing import Translation
 
 LABELLED_HEADING = re.compile(r"^\((\S+)\)=\s*(?=(?:\(\S+\)=\s*)*(?:#+ (.+))?)", re.MULTILINE)
 DIRECTIVE = re.compile(r"^ *(?:`{3,}|:{3,})\{(?:\w+:)?([\w-]+)\} *(.*)", re.MULTILINE)
@@ -38,14 +39,16 @@ def markdown(file: Path) -> str:
 def heading(file: Path) -> tuple[list[str], str]:
     """The labels and the title at the head of the page."""
     found = re.search(r"^((?:\(\S+\)=\s*\n)*)# (.*)", CELL.sub("", markdown(file)), re.MULTILINE)
-    return (re.findall(r"\((\S+)\)=", found[1]), found[2].strip()) if found else ([], file.stem)
+    if not found:
+        return [], file.stem
+    return re.findall(r"\((\S+)\)=", found[1]), Translation(file).words(found[2].strip())
 
 
 def names_for_labels(file: Path) -> dict[str, str]:
     """For each label, its title in quotation marks, or else such as 'an equation in “Ridge”'."""
-    page = heading(file)[1]
+    page, words = heading(file)[1], Translation(file).words
     return {
-        label.lower(): in_quotes(title.strip()) if title else somewhere_in(page, kind)
+        label.lower(): in_quotes(words(title.strip())) if title else somewhere_in(page, kind)
         for label, kind, title in _labels(markdown(file))
     }
 

@@ -10,12 +10,11 @@ from pathlib import Path
 import yaml
 from babel.messages import Catalog, plurals, pofile
 
-from helpers.language import ENGLISH
-from likelihood_book.project import interface_words
 from likelihood_book.project.errors import BookError
+from likelihood_book.project.sources import LOCALE, PACKAGE, write_whole
 from likelihood_book.translation.messages import Message, messages
 
-LOCALE, BOOK, INTERFACE = "locale", "book", "interface"
+BOOK, INTERFACE = "book", "interface"
 FOLDERS = ("chapters", "lectures", "problems")
 FORMAT = "1"
 HEADER = r"""# This catalogue is model-translated, and has not been checked by a person.
@@ -28,24 +27,12 @@ msgstr ""
 "Plural-Forms: {plurals}\n"
 "X-Catalogue-Format: {format}\n"
 """
-SOURCE = Path(__file__).parents[2]
-
-
-def languages(book: Path) -> list[str]:
-    """English, then those into which the book is translated."""
-    folders = (folder.name for folder in (book / LOCALE).glob("[a-z]*") if folder.is_dir())
-    return [ENGLISH, *sorted(set(folders) - {ENGLISH})]
-
-
-def require(book: Path, language: str) -> None:
-    if language not in (known := languages(book)):
-        raise BookError(f"the book has no language {language!r}; it has {', '.join(known)}")
 
 
 def names(book: Path) -> list[str]:
     """Of all that can have a catalogue, such as "chapters/01-likelihood" and "book"."""
     files = [file for folder in FOLDERS for file in sorted((book / folder).glob("[!.]*.md"))]
-    has_interface = (book / "src").resolve() == SOURCE.resolve()
+    has_interface = (book / "src").resolve() == PACKAGE.parent.resolve()
     pages = [f"{file.parent.name}/{file.stem}" for file in files]
     return [BOOK, *pages, *[INTERFACE] * has_interface]
 
@@ -92,11 +79,7 @@ def save(file: Path, catalogue: Catalog) -> None:
     catalogue.obsolete = {key: old for key, old in catalogue.obsolete.items() if old.string}
     body = io.BytesIO()
     pofile.write_po(body, catalogue, 0, no_location=True, omit_header=True, include_previous=True)
-    file.parent.mkdir(parents=True, exist_ok=True)
-    (draft := file.with_name(f".{file.name}")).write_bytes(
-        f"{header}\n{body.getvalue().decode()}".rstrip().encode() + b"\n"
-    )
-    draft.replace(file)
+    write_whole(file, f"{header}\n{body.getvalue().decode()}".rstrip().encode() + b"\n")
 
 
 def _settings(book: Path) -> list[Message]:
@@ -126,6 +109,8 @@ def updated(book: Path, language: str, name: str) -> Catalog:
     """The catalogue with today's English. A message that has changed is fuzzy."""
     catalogue, template = load(path(book, language, name), language), Catalog(language)
     if name == INTERFACE:
+        from likelihood_book.project import interface_words  # it loads the whole library
+
         template = interface_words.template()
     else:
         for message, contexts in with_contexts(messages_of(book, name)):

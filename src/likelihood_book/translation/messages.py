@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
@@ -46,7 +46,8 @@ class Message:
     kind: str
     spans: tuple[Span, ...] = ()  # in the file, one to a line; none if the file is left alone
     form: str = "markdown"  # or "cell" (of a table), "option", "formula" or "python"
-    literal: literals.Literal | None = field(default=None, compare=False)
+    literal: literals.Literal | None = None
+    among: ast.AST | None = None  # the list or dictionary in which it must differ from the rest
 
 
 @cache
@@ -171,7 +172,8 @@ class _Reader:
             self.blocks(lines, first, "box" if name == "admonition" else name)
 
     def texts_in_code(self) -> None:
-        texts = literals.Program(list(self.code)).texts()
+        program = literals.Program(list(self.code))
+        texts = program.texts()
         for tree, starts in self.code.items():
             for literal in _outermost(tree, texts):
                 start = self._offset(starts[literal.lineno - 1], literal.col_offset)
@@ -185,7 +187,9 @@ class _Reader:
                 elif has_words(text):
                     is_key = kind == literals.TABLE_WORD and isinstance(literal, ast.Constant)
                     spans = () if is_key else ((start, end),)
-                    self.found.append((start, Message(text, kind, spans, "python", literal)))
+                    parent = program.parents[literal]
+                    among = parent if isinstance(parent, ast.Dict | ast.List) else None
+                    self.found.append((start, Message(text, kind, spans, "python", literal, among)))
 
     def _offset(self, line_start: int, column: int) -> int:
         """Python counts a line's columns in bytes."""

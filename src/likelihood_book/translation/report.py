@@ -1,14 +1,20 @@
 """The `translations` command: what is stale, missing or faulty in the catalogues."""
 
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from babel import localedata
-from babel.messages import Message
+from babel.messages import Catalog, Message
 
 from helpers.language import ENGLISH
 from likelihood_book.project.errors import BookError
+from likelihood_book.project.sources import LOCALE
 from likelihood_book.translation import catalogues
-from likelihood_book.translation.pieces import faults, shortened
+from likelihood_book.translation.pieces import shortened
+from likelihood_book.translation.splicing import faults_of, paired
+
+FIELD = re.compile(r"(?<!\{)(?:\{\{)*\{(\w+)(?:[!:][^{}]*)?\}")
 
 
 def _selected(book: Path, wanted: list[str]) -> list[str]:
@@ -26,44 +32,59 @@ def _selected(book: Path, wanted: list[str]) -> list[str]:
 
 def _languages(book: Path, language: str | None, update: bool) -> list[str]:
     """An update can start a new language."""
-    if language and update and language != ENGLISH and localedata.exists(language):
+    found = sorted({file.parent.name for file in (book / LOCALE).glob("*/*.po")})
+    is_new = language and update and language != ENGLISH and localedata.exists(language)
+    if language and (language in found or is_new):
         return [language]
-    if language:
-        catalogues.require(book, language)
-    found = [code for code in catalogues.languages(book)[1:] if language in {None, code}]
-    if not found:
-        raise BookError("there is no translation to check; start one with --update --language CODE")
+    if language or not found:
+        raise BookError(
+            f"there is no translation into {repr(language) if language else 'any language'}; "
+            "to start one, give --update and a code, such as --language fr"
+        )
     return found
 
 
-def _findings(entry: Message) -> list[str]:
-    english = entry.id if isinstance(entry.id, str) else entry.id[-1]
-    forms = [entry.string] if isinstance(entry.string, str) else entry.string or [""]
-    if not all(form.strip() for form in forms):
-        return [f"missing: {shortened(english)}"]
-    if entry.fuzzy:
-        return [f"stale: {shortened(english)}"]
-    return [f"fault: {shortened(english)} {fault}" for fault in faults(english, forms[-1])]
+def _forms(text: str | Sequence[str] | None) -> Sequence[str]:
+    """A message of the interface may have a singular and a plural."""
+    return [text] if isinstance(text, str) else text or [""]
+
+
+def _state(entry: Message) -> str:
+    return "missing" if not all(map(str.strip, _forms(entry.string))) else "stale" * entry.fuzzy
+
+
+def _faults(book: Path, name: str, catalogue: Catalog) -> list[str]:
+    if name != catalogues.INTERFACE:
+        return faults_of(paired(catalogues.messages_of(book, name), catalogue))
+    settled = (entry for entry in catalogue if entry.id and not _state(entry))
+    pairs = ((_forms(entry.id)[-1], _forms(entry.string)[-1]) for entry in settled)
+    return [
+        f"{shortened(english)} has other fields than its translation"
+        for english, words in pairs
+        if set(FIELD.findall(english)) != set(FIELD.findall(words))
+    ]
 
 
 def report(book: Path, language: str | None, wanted: list[str], update: bool) -> None:
     """Print what needs a translator. Only a fault is an error: the rest is shown in English."""
     faulty = 0
     for code in _languages(book, language, update):
-        total = done = 0
+        states: list[str] = []
         for name in _selected(book, wanted):
             file = catalogues.path(book, code, name)
             catalogue = catalogues.updated(book, code, name)
             if update:
                 catalogues.save(file, catalogue)
-            findings = [_findings(entry) for entry in catalogue if entry.id]
-            lines = [line for found in findings for line in found]
-            total, done = total + len(findings), done + findings.count([])
-            faulty += sum(line.startswith("fault") for line in lines)
-            if findings and not any(entry.string for entry in catalogue if entry.id):
+            entries = [(_state(each), _forms(each.id)[-1]) for each in catalogue if each.id]
+            states += [state for state, _ in entries]
+            lines = [f"{state}: {shortened(english)}" for state, english in entries if state]
+            if {state for state, _ in entries} == {"missing"}:
                 lines = [f"missing: all {len(lines)} messages"]
-            for line in lines:
+            faulty += len(faults := _faults(book, name, catalogue))
+            for line in [*lines, *(f"fault: {fault}" for fault in faults)]:
                 print(f"{file.relative_to(book).as_posix()}: {line}")
-        print(f"{code}: {done:,} of {total:,} messages are translated")
+        print(
+            f"{code}: {states.count(''):,} of {len(states):,} messages are translated", flush=True
+        )
     if faulty:
         raise BookError(f"the catalogues have {faulty} fault{'s' * (faulty > 1)}")

@@ -15,7 +15,7 @@ from tornado import httpserver, netutil, web, websocket
 
 from likelihood_book.build import publish
 from likelihood_book.build.serving.standby import Standby
-from likelihood_book.project import sources
+from likelihood_book.project import addresses, sources
 from likelihood_book.project.errors import BookError
 
 HOST = "127.0.0.1"
@@ -88,7 +88,7 @@ def _places(book: Path, needed: list[Path]) -> list[Path]:
     """The files and folders to watch."""
     with suppress(BookError, OSError, yaml.YAMLError):  # which the build reports
         needed = [*needed, *sources.book_folders(book)]
-    return [book / "_config.yml", book / "_toc.yml", *needed]
+    return [book / "_config.yml", book / "_toc.yml", *sources.language_files(book), *needed]
 
 
 def _text(places: list[Path]) -> dict[Path, list[int]]:
@@ -134,10 +134,10 @@ async def _serve(job: publish.Job, port: int) -> None:
     news = News()
     application = web.Application(news=news)
     routes: Any = [
-        ("/", web.RedirectHandler, {"url": "/index.html", "permanent": False}),
+        ("/", web.RedirectHandler, {"url": f"/{addresses.folder()}index.html", "permanent": False}),
         ("/_serve/news", Listener),
         (r"/_serve/(refresh\.js)", Files, {"path": str(Path(__file__).parent)}),
-        ("/(.*)", Files, {"path": str(job.work / job.named("html"))}),
+        ("/(.*)", Files, {"path": str(job.whole_site)}),
     ]
     application.add_handlers(HOST_NAMES, routes)
     httpserver.HTTPServer(application).add_sockets(sockets)

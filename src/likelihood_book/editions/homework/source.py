@@ -11,6 +11,7 @@ from myst_parser.config.main import MdParserConfig
 from myst_parser.parsers.mdit import create_md_parser
 
 from likelihood_book.project.errors import BookError
+from likelihood_book.translation.splicing import Translation
 
 VERSION = 2  # which added the table of marks
 FOLDER = "problems"
@@ -93,6 +94,7 @@ def read(file: Path) -> Source:
         text = file.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise BookError(f"{file}: save it as UTF-8") from None
+    text = Translation(file).spliced(text)
     lines = text.split("\n")
     blocks = SyntaxTreeNode(create_md_parser(MYST, RendererHTML).parse(text)).children
     version = _version(file, blocks)

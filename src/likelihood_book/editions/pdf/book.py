@@ -12,6 +12,7 @@ from likelihood_book.project import contents
 from likelihood_book.reading import tree
 from likelihood_book.reading.naming import named, solution_to
 from likelihood_book.reading.without_solutions import instructors_pages
+from likelihood_book.translation.splicing import of_the_book
 from likelihood_book.typesetting.latex import escaping
 from likelihood_book.typesetting.latex.builder import Pages
 from likelihood_book.typesetting.latex.writer import ANCHOR, Writer, is_printed
@@ -99,6 +100,7 @@ def edition(
         for name in ["", *_printed_ids(document, solutions)]
     }
     listed = [page for page in contents.pages(Path(env.srcdir)) if page.name in pages]
+    translation = of_the_book(Path(env.srcdir))
     front = body = hints = answers = part = ""
     for page in listed:
         document = pages[page.name]
@@ -109,7 +111,7 @@ def edition(
                 title[:] = [nodes.Text(_("Preface"))]
             front = writer.one(document)
         else:
-            body += _part(page.part) if page.part != part else ""
+            body += _part(translation.words(page.part)) if page.part != part else ""
             body += f"\\def\\chapapp#1{{{_with_argument(named(page.kind, '{value}'))}}}\n"
             body += writer.one(document)
             part = page.part

@@ -11,6 +11,7 @@ from sphinx.builders import Builder
 from likelihood_book.reading import lecture, patches, titles, tree
 from likelihood_book.reading.code_cells import code_cells
 from likelihood_book.reading.listed_pages import absent_files
+from likelihood_book.translation.splicing import Translation
 
 SHOWABLE = (
     *(nodes.figure, nodes.math_block, nodes.table, nodes.Admonition, nodes.literal_block),
@@ -52,7 +53,8 @@ class Library:
         if word in lecture.BOXES and (not rest or rest.isdecimal()):
             boxes = self.text(page).findall(nodes.admonition)
             return page, [_chosen([box for box in boxes if word in box["classes"]], word, rest)]
-        if titled := [node for title, node in self._titled(page) if title == _plain(target)]:
+        wanted = _plain(Translation(Path(self.env.doc2path(page))).words(target))
+        if titled := [node for title, node in self._titled(page) if title == wanted]:
             if len(titled) > 1:
                 raise FrameError(f"{len(titled)} things have the title {target!r}; use a label")
             return page, titled

@@ -74,7 +74,7 @@ def _write_downloads(app: Sphinx, *_: Any) -> None:
         pdf.unlink()
     edition = sources.book_fingerprint(book)
     ending = folder_ending(is_for_students, app.config.book_solutions_through)
-    downloads.copy_current_pdfs(folder.parents[1], folder, edition, ending)
+    downloads.copy_current_pdfs(Path(app.doctreedir).parent, folder, edition, ending)
     if rewriting.starts_afresh(app):
         for notebook in folder.glob("*.ipynb*"):  # and the copy that is a script
             notebook.unlink()
@@ -133,7 +133,7 @@ def _finish(app: Sphinx) -> None:
     if "index" not in app.env.found_docs:
         (folder / "index.html").write_text(front, "utf-8")
     kept = {*app.env.found_docs, "index", "search", *["genindex"] * has_index(app.env)}
-    for file in folder.rglob("*.html"):
+    for file in site.files(folder, "*.html"):
         page = file.relative_to(folder).with_suffix("").as_posix()
         if page not in kept and PAGE_SIGN in file.read_bytes():
             file.unlink()

@@ -42,7 +42,7 @@ def _remove_from_site(app: Sphinx) -> None:
     folder, unused = Path(app.outdir), {*NEVER_LOADED, *SELDOM_LOADED}
     # Sphinx copies even the files that only a withheld solution offers.
     unlinked = {place.name for place in folder.glob("_downloads/*")}
-    for file in folder.rglob("*.html"):
+    for file in site.files(folder, "*.html"):
         page = file.read_bytes()
         unused -= {name.decode() for name in re.findall(rb"_static/([\w.-]+)", page)}
         unlinked -= {name.decode() for name in re.findall(rb"_downloads/(\w+)", page)}

@@ -99,7 +99,7 @@ def _visit_display(writer: Any, node: nodes.math_block) -> None:
 def _write_stylesheet(app: Sphinx) -> None:
     by_page, made = rewriting.notes(app, "glyphs"), rewriting.notes(app, "fonts")
     glyphs: dict[str, set[str]] = defaultdict(set)
-    for file in Path(app.outdir).rglob("*.html"):
+    for file in site.files(Path(app.outdir), "*.html"):
         if by_page.get(file, [None])[0] != (sign := sources.sign(file)):
             by_page[file] = sign, _typesetter(app).glyphs_in(file.read_text("utf-8", "replace"))
         for face, characters in by_page[file][1].items():
