@@ -4,20 +4,20 @@ import re
 import subprocess
 import unicodedata
 from functools import cache
-from itertools import groupby
 
 from fontTools.ttLib import TTFont
 
 from likelihood_book.editions.homework.students import Student
 from likelihood_book.project.sources import digest
-from likelihood_book.typesetting.latex import escaping
+from likelihood_book.typesetting.latex import escaping, japanese
 
 LONGEST_STEM = 100  # bytes
 UNSAFE = re.compile(r'[<>:"/\\|?*~]|^[.\-=+@]|\.$')
 RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", re.IGNORECASE)  # on Windows
-VARIATION_SELECTORS = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+SELECTORS = re.compile(f"[{japanese.SELECTORS}]")
+STRAY_SELECTORS = re.compile(f"(?<!{japanese.CHARACTER}){SELECTORS.pattern}")
 # As common.tex has them.
-JAPANESE_FONT = "ipaexg.ttf"
+JAPANESE_FONT, FONT_OF_NAMES = "ipaexg.ttf", "ipamjm.ttf"
 OTHER_FONTS = ("FreeSerif.otf", "DejaVuSans.ttf")
 
 
@@ -36,17 +36,18 @@ def file_name(student: Student) -> str:
 
 def latex(name: str) -> str | None:
     """None if a character is in none of the book's fonts, or its script needs shaping."""
-    pieces = []
-    for is_japanese, run in groupby(VARIATION_SELECTORS.sub("", name), _is_japanese):
-        letters = "".join(run)
-        if not (is_japanese or all(map(_can_be_set, letters))):
-            return None
-        pieces.append(rf"\japanese{{{letters}}}" if is_japanese else escaping.text(letters))
-    return re.sub(r"([-'`,<>!?])(?=[-'`,<>])", r"\1{}", "".join(pieces))  # -- is not a dash
+    bare = SELECTORS.sub("", name)
+    kanji = set(map(ord, "".join(japanese.RUN.findall(bare))))
+    if not all(map(_can_be_set, japanese.RUN.sub("", bare))):
+        return None
+    is_common = not kanji or kanji <= _characters_of(JAPANESE_FONT)
+    if kanji and (not is_common or name != bare) and kanji <= _characters_of(FONT_OF_NAMES):
+        return rf"\rarekanji{{{_escaped(STRAY_SELECTORS.sub('', name))}}}"
+    return _escaped(bare) if is_common else None
 
 
-def _is_japanese(character: str) -> bool:
-    return character >= "\u3000" and ord(character) in _characters_of(JAPANESE_FONT)
+def _escaped(name: str) -> str:
+    return re.sub(r"([-'`,<>!?])(?=[-'`,<>])", r"\1{}", escaping.text(name))  # -- is not a dash
 
 
 def _can_be_set(character: str) -> bool:
@@ -62,5 +63,7 @@ def _can_be_set(character: str) -> bool:
 @cache
 def _characters_of(font: str) -> frozenset[int]:
     path = subprocess.run(["kpsewhich", font], capture_output=True, text=True).stdout.strip()
-    with TTFont(path) as opened:
+    if not path:
+        return frozenset()
+    with TTFont(path, lazy=True) as opened:
         return frozenset(opened.getBestCmap())

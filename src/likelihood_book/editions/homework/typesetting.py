@@ -6,7 +6,6 @@ each sheet with the fonts of the whole class, and so with the letters of other s
 
 import os
 import re
-import shutil
 import subprocess
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +14,7 @@ from pathlib import Path
 from likelihood_book.project.errors import BookError
 from likelihood_book.typesetting.latex import escaping, typeset
 
-PREAMBLES = [typeset.COMMON, Path(__file__).with_name("for-homework.tex")]
+PREAMBLES = [Path(__file__).with_name("for-homework.tex")]
 FINISHED = re.compile(r"finished on page (\d+)")
 # With a fixed date, the same pages give the same bytes.
 SETTINGS = {"SOURCE_DATE_EPOCH": "946684800", "FORCE_SOURCE_DATE": "1", "max_print_line": "10000"}
@@ -28,8 +27,7 @@ def make_pdfs(
     work: Path, sheets: dict[str, str], key: list[str], advance: Callable[[], object]
 ) -> list[str]:
     """Write key.pdf, and a PDF for each of `sheets` (stem: LaTeX). Return what does not fit."""
-    for preamble in PREAMBLES:
-        shutil.copyfile(preamble, work / preamble.name)
+    typeset.copy_preambles(PREAMBLES, work)
     (work / "highlighting.tex").write_text(escaping.FORMATTER.get_style_defs())
     (work / "macros.tex").touch()
 

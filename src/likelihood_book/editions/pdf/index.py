@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Container, Iterator
+from itertools import groupby, product
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 from sphinx.environment.adapters.indexentries import IndexEntries
 
+from helpers import language
+from likelihood_book.project import collation
 from likelihood_book.reading import glossary, tree
-from likelihood_book.typesetting.latex import escaping
+from likelihood_book.typesetting.latex import escaping, japanese
 from likelihood_book.typesetting.latex.builder import Pages
 from likelihood_book.typesetting.latex.writer import is_printed
 
@@ -16,6 +19,7 @@ EVERYDAY = 5  # chapters; a term that more of them use is listed only where it i
 # The book may leave these off a term, as "Gaussian" or "the logistic regression model" shows.
 GENERIC = re.compile(r"^(the|an?) | (distribution|function|estimation|estimate|model|theorem)$")
 ENDING = re.compile(r"(?<=\w{4})(ing|ed|ion|ce|e|t)$")  # so that "censored" is "censoring"
+AND = re.compile(" and |[と、・]")
 Places = dict[str, list[tuple[str, bool]]]  # by term: an anchor, and whether it explains the term
 
 
@@ -41,6 +45,17 @@ def _initials(words: str) -> str:
     return "".join(word[0] for word in words.split())
 
 
+def _holds(words: str, name: str) -> bool:
+    return name in words if japanese.RUN.search(name) else f" {name} " in f" {words} "
+
+
+def _patterns(term: str, terms: list[str]) -> tuple[str, str]:
+    """One that finds a use of the term, and a looser one for the chapter that explains it."""
+    if language.current() == language.ENGLISH:
+        return rf"\b{re.escape(term)}s?\b", rf"\b{re.escape(_core(term))}"
+    return glossary.translated_pattern(term, terms), re.escape(term)
+
+
 class _Chapter:
     """What a page has that can define a term or use it."""
 
@@ -53,13 +68,13 @@ class _Chapter:
         self.sections = [n for n in printed if isinstance(n, nodes.section)]
         # Bold words that end in a stop are a heading.
         self.bold = [
-            n for n in printed if isinstance(n, nodes.strong) and n.astext()[-1:] not in ".:"
+            n for n in printed if isinstance(n, nodes.strong) and n.astext()[-1:] not in ".:。："
         ]
         self.statements = [
             (_core(name), node)
             for node in printed
             if isinstance(node, tree.statement) and not isinstance(node, tree.exercise)
-            for name in node[0].astext().split(" and ")
+            for name in {node[0].astext(), *AND.split(node[0].astext())}
         ]
 
     def definitions(
@@ -77,10 +92,10 @@ class _Chapter:
             elif is_home and bold not in terms:
                 if _core(bold) == core:
                     yield 3, node
-                elif f" {name} " in f" {bold} " or (len(bold) > 4 and name.startswith(bold)):
+                elif _holds(bold, name) or (len(bold) > 4 and name.startswith(bold)):
                     yield 4, node
         for node in self.sections if is_home else []:
-            if f" {name} " in f" {_name(node[0].astext())} ":
+            if _holds(_name(node[0].astext()), name):
                 yield 5, node
 
 
@@ -90,19 +105,22 @@ def mark_terms(env: BuildEnvironment, pages: Pages) -> Places:
     numbers = {page: tree.chapter_number(env, page) for page in pages}
     order = sorted((p for p in pages if numbers[p].isdigit()), key=lambda p: int(numbers[p]))
     read = {page: _Chapter(pages[page]) for page in pages if numbers[page]}
-    terms = {_name(entry.term) for entry in glossary.entries(env)}
+    known = [entry.term for entry in glossary.entries(env)]
+    terms = set(map(_name, known))
     places: Places = {}
     for entry in glossary.entries(env):
         home, anchor = labels.get(entry.chapter_label, [""])[0], f"index-{entry.anchor}"
         searched = order + [home] * (home in read and home not in order)  # it may be an appendix
+        names = [entry.term, *filter(japanese.RUN.search, entry.synonyms)]
         ranked = [
-            (*d, p) for p in searched for d in read[p].definitions(entry.term, p == home, terms)
+            (rank + (name != entry.term) / 2, node, page)
+            for page, name in product(searched, names)
+            for rank, node in read[page].definitions(name, page == home, terms)
         ]
         _, definition, defining = min(ranked, key=lambda each: each[0], default=(0, None, ""))
-        whole = re.compile(rf"\b{re.escape(entry.term)}s?\b", re.IGNORECASE)
+        whole, stem = (re.compile(each, re.IGNORECASE) for each in _patterns(entry.term, known))
         uses = {page: next(filter(whole.search, read[page].texts), None) for page in searched}
         if home in uses and not uses[home]:
-            stem = re.compile(rf"\b{re.escape(_core(entry.term))}", re.IGNORECASE)
             uses[home] = next(filter(stem.search, read[home].texts), None)
         is_everyday = sum(map(bool, uses.values())) > EVERYDAY
         for page, text in uses.items():
@@ -115,6 +133,15 @@ def mark_terms(env: BuildEnvironment, pages: Pages) -> Places:
                 continue
             places.setdefault(entry.term, []).append((f"{page}:{anchor}", page == defining))
     return places
+
+
+def _groups(env: BuildEnvironment, terms: list[str]) -> list[tuple[str, list[str]]]:
+    """Each with its head, if the language prints one."""
+    if language.current() == language.ENGLISH:
+        by_letter = groupby(sorted(terms, key=str.casefold), lambda term: term[0].lower())
+        return [("", list(group)) for _, group in by_letter]
+    readings = {entry.term: entry.reading for entry in glossary.entries(env)}
+    return collation.grouped(terms, lambda term: readings.get(term, term))
 
 
 def index(env: BuildEnvironment, anchors: Container[str], terms: Places) -> str:
@@ -134,9 +161,9 @@ def index(env: BuildEnvironment, anchors: Container[str], terms: Places) -> str:
         for term, (links, subentries, _) in group:
             below = "".join(line("indexsubentry", sub, marked(at)) for sub, at in subentries)
             entries[term] = [*terms.get(term, []), *marked(links)], below
-    lines = initial = ""
-    for term in sorted(entries, key=str.casefold):
-        lines += "\\medskip\n" * (term[0].lower() != initial)
-        initial = term[0].lower()
-        lines += line("indexentry", term, entries[term][0]) + entries[term][1]
+    lines = ""
+    for head, members in _groups(env, list(entries)):
+        lines += f"\\initial{{{escaping.text(head)}}}\n" if head else "\\medskip\n"
+        for term in members:
+            lines += line("indexentry", term, entries[term][0]) + entries[term][1]
     return lines and f"\\begin{{bookindex}}\n{lines}\\end{{bookindex}}\n"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 from docutils import nodes
+from docutils.utils import column_width
 
 from helpers.language import _
 from likelihood_book.editions.slides import parts
@@ -131,7 +132,7 @@ def _lines(node: nodes.Node | str) -> float:
     if isinstance(node, nodes.literal_block):
         return len(node.astext().splitlines())
     if isinstance(node, nodes.TextElement | nodes.row):
-        return 0.2 + math.ceil(len(re.sub(r"\\\w+", "x", node.astext())) / LINE)
+        return 0.2 + math.ceil(column_width(re.sub(r"\\\w+", "x", node.astext())) / LINE)
     return sum(map(_lines, node.children))
 
 

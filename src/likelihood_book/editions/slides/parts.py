@@ -18,6 +18,9 @@ NOT_IN_A_FRAME = (
     *(nodes.comment, nodes.target, nodes.system_message, nodes.footnote, nodes.footnote_reference),
     *(addnodes.index, tree.question, tree.folded_code, tree.exercise_hint, tree.guess_answer),
 )
+SENTENCE_END = re.compile(
+    r"(?:(?<=[.?!])|(?<=[.?!][)”]))\s+(?![a-z\d])|(?:(?<=[。？！])|(?<=。）))(?![）」』])\s*"
+)
 
 
 class box(tree.block):
@@ -194,7 +197,7 @@ def sentences(paragraph: nodes.Element) -> list[list[nodes.Node]]:
     found: list[list[nodes.Node]] = [[]]
     for part in paragraph.children:
         if isinstance(part, nodes.Text):
-            first, *others = re.split(r"(?:(?<=[.?!])|(?<=[.?!][)”]))\s+(?![a-z\d])", part.astext())
+            first, *others = SENTENCE_END.split(part.astext())
             found[-1].append(nodes.Text(first))
             found += [[nodes.Text(words)] for words in others]
         else:

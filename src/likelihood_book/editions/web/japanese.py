@@ -7,7 +7,7 @@ from sphinx.application import Sphinx
 
 from likelihood_book.editions.web import SITE_ONLY
 from likelihood_book.project import site
-from likelihood_book.reading.glossary import KANA_AND_KANJI
+from likelihood_book.project.type_settings import KANA_AND_KANJI
 
 JAPANESE = re.compile(f"([{KANA_AND_KANJI}][{KANA_AND_KANJI}\u3001-\u303f\uff01-\uff65]*)")
 

@@ -47,8 +47,7 @@ class PaperBuilder(Builder):
         shutil.rmtree(outdir / "pictures", ignore_errors=True)
         for old in outdir.glob(self.pattern):
             old.unlink()
-        for preamble in (typeset.COMMON, *self.preambles):
-            shutil.copyfile(preamble, outdir / preamble.name)
+        typeset.copy_preambles(self.preambles, outdir)
         pages = {
             page: self.env.get_and_resolve_doctree(page, self)
             for page in sorted(self.env.found_docs)

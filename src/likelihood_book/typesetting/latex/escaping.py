@@ -1,12 +1,15 @@
 """Text, code and addresses as LaTeX that prints exactly them."""
 
 import re
+from collections.abc import Callable
 
 from pygments import highlight
 from pygments.formatters.latex import LatexFormatter
 from pygments.lexer import Lexer
 from pygments.lexers import PythonConsoleLexer, PythonLexer, TextLexer, get_lexer_by_name
 from pygments.util import ClassNotFound
+
+from likelihood_book.typesetting.latex import japanese
 
 SPECIAL = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -22,7 +25,7 @@ SPECIAL = {
 }
 # A run of Japanese, or any other character past Latin-1 that is not punctuation, with its accents.
 FOREIGN = re.compile(
-    r"([\u3000-\u9fff\uff00-\uffef]+)"
+    f"({japanese.RUN.pattern})"
     r"|([A-Za-z][\u0300-\u036f]+|[^\x00-\xff\u2010-\u2026][\u0300-\u036f]*)"
 )
 # A number from `{eval}` is a node of its own, so the text that follows it begins with the space.
@@ -31,13 +34,26 @@ ANSI_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 FORMATTER = LatexFormatter(style="default", nowrap=True)
 
 
-def _choose_fonts(latex: str) -> str:
-    return FOREIGN.sub(lambda m: rf"\japanese{{{m[1]}}}" if m[1] else rf"\glyph{{{m[2]}}}", latex)
+def _choose_fonts(latex: str, command: str = "japanese") -> str:
+    return FOREIGN.sub(lambda m: rf"\{command}{{{m[1]}}}" if m[1] else rf"\glyph{{{m[2]}}}", latex)
+
+
+def _spaced(words: str, write: Callable[[str], str]) -> str:
+    if not japanese.RUN.search(words):
+        return write(words)
+    pieces = japanese.pieces(words)
+    pairs = zip([" ", *pieces], pieces, strict=False)
+    return "".join(japanese.gap(before[-1], piece[0]) + write(piece) for before, piece in pairs)
 
 
 def text(words: str) -> str:
     words = BEFORE_UNIT.sub("\N{NO-BREAK SPACE}", words)
-    return _choose_fonts(words.translate(str.maketrans(SPECIAL)))
+    return _spaced(words, lambda piece: _choose_fonts(piece.translate(str.maketrans(SPECIAL))))
+
+
+def formula(latex: str) -> str:
+    """The fonts of mathematics have no Japanese."""
+    return japanese.RUN.sub(lambda run: rf"\text{{{text(run[0])}}}", latex)
 
 
 def inline_code(code: str) -> str:
@@ -48,7 +64,8 @@ def inline_code(code: str) -> str:
 
 def code_block(code: str, language: str) -> str:
     lexer = PythonConsoleLexer() if code.startswith(">>>") else _lexer(language)
-    return _choose_fonts(highlight(ANSI_COLOUR.sub("", code).expandtabs(4), lexer, FORMATTER))
+    coloured = highlight(ANSI_COLOUR.sub("", code).expandtabs(4), lexer, FORMATTER)
+    return _choose_fonts(coloured, "japanesecode")
 
 
 def _lexer(language: str) -> Lexer:

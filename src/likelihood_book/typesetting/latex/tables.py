@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from docutils import nodes
+from docutils.utils import column_width
 
 LINE = 92  # characters that fit across a table
 GAP = 3  # characters between columns
@@ -16,9 +17,9 @@ def _length(cell: nodes.Node) -> float:
     for words in cell.findall(nodes.Text):
         if isinstance(words.parent, nodes.math):
             symbols = re.sub(r"\\(math\w+|left|right|hat|[dt]?frac|text|operatorname)", "", words)
-            total += 1.3 * len(re.sub(r"[{}^_ ]", "", re.sub(r"\\\w+", "xx", symbols)))
+            total += 1.3 * column_width(re.sub(r"[{}^_ ]", "", re.sub(r"\\\w+", "xx", symbols)))
         else:
-            total += len(words) * (1.15 if isinstance(words.parent, nodes.literal) else 1)
+            total += column_width(words) * (1.15 if isinstance(words.parent, nodes.literal) else 1)
     return total
 
 

@@ -4,9 +4,11 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from likelihood_book.project import type_settings
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.pdf_files import NOTES, stamp
 
@@ -18,9 +20,17 @@ OVERFULL = re.compile(r"^Overfull \\[hv]box \((.+?)\).*?(?:lines? (\d+)|$)", re.
 LOSS = re.compile(
     r"^LaTeX Warning: ((?:Float too large|Reference ).*) on input line (\d+)", re.MULTILINE
 )
-ONLY_FOR_SVG = "librsvg2-bin"
+# For SVG pictures, for rare kanji in names, and for a language whose type.tex names it.
+SELDOM_NEEDED = {"librsvg2-bin", "fonts-ipamj-mincho", "fonts-ipaexfont-mincho"}
 
 COMMON = Path(__file__).with_name("common.tex")
+
+
+def copy_preambles(preambles: Iterable[Path], folder: Path) -> None:
+    """Those, with what every document reads."""
+    for preamble in (COMMON, *preambles):
+        shutil.copyfile(preamble, folder / preamble.name)
+    (folder / "type.tex").write_text(type_settings.text("tex"), "utf-8")
 
 
 def _is_installed(name: str) -> bool:
@@ -33,9 +43,10 @@ def _is_installed(name: str) -> bool:
 def require_tex() -> None:
     lines = Path(__file__).with_name("packages.txt").read_text().splitlines()
     missing = {package: sign for package, sign in map(str.split, lines) if not _is_installed(sign)}
-    if set(missing) - {ONLY_FOR_SVG}:
+    own = type_settings.text("tex")
+    if needed := [sign for name, sign in missing.items() if name not in SELDOM_NEEDED or sign in own]:
         raise BookError(
-            f"PDFs need TeX Live, and {next(iter(missing.values()))} is missing. On Debian or "
+            f"PDFs need TeX Live, and {needed[0]} is missing. On Debian or "
             f"Ubuntu: apt-get install --no-install-recommends {' '.join(missing)}"
         )
 

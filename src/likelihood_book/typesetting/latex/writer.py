@@ -10,6 +10,7 @@ from functools import singledispatchmethod
 from pathlib import Path
 
 from docutils import nodes
+from docutils.utils import column_width
 from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 from sphinx.locale import admonitionlabels
@@ -21,7 +22,7 @@ from likelihood_book.project import addresses, sources
 from likelihood_book.reading import tree
 from likelihood_book.reading.mathematics import BLANK_LINE
 from likelihood_book.reading.naming import named
-from likelihood_book.typesetting.latex import escaping, pictures, raw_html, tables
+from likelihood_book.typesetting.latex import escaping, japanese, pictures, raw_html, tables
 from likelihood_book.typesetting.latex.lists import marker
 from likelihood_book.typesetting.latex.refusal import Unprintable, unprintable
 from likelihood_book.typesetting.latex.typeset import SOURCE_MARK
@@ -49,7 +50,6 @@ WRAPPERS: dict[type, tuple[str, str]] = {
     nodes.block_quote: ("\\begin{quote}\n", "\\end{quote}\n"),
     nodes.list_item: (r"\item ", "\n"),
     nodes.title: (r"\term{", "}\n"),
-    nodes.rubric: (r"\term{", "}\n"),
     nodes.term: (r"\term{", "}\n"),
     nodes.field_name: (r"\term{", "}\n"),
     nodes.definition: ("\\begin{indented}\n", "\\end{indented}\n"),
@@ -108,7 +108,13 @@ class Writer:
                 # The fault lies in the first piece that has it alone.
                 place = (node for node in html if raw_html.fault(node.astext()) == str(error))
                 return self.refuse(next(place, html[0]), f"{error}; keep it in {{only}} html")
-        return "".join(map(self.one, siblings))
+        latex, before = [], " "
+        for node in siblings:
+            if seen := _as_seen(node):
+                latex.append(japanese.gap(before, seen[0]))
+                before = seen[-1]
+            latex.append(self.one(node))
+        return "".join(latex)
 
     def one(self, node: nodes.Node) -> str:
         if not isinstance(node, nodes.Element):
@@ -245,6 +251,11 @@ class Writer:
         return self.all(node.children) + escaping.text(meaning)
 
     @latex.register
+    def _rubric(self, node: nodes.rubric) -> str:
+        command = "initial" if "initial" in node["classes"] else "term"
+        return f"\\{command}{{{self.all(node.children)}}}\n"
+
+    @latex.register
     def _caption(self, node: nodes.caption) -> str:
         words = self.all(node.children)
         is_figures = isinstance(node.parent, nodes.figure)
@@ -286,11 +297,12 @@ class Writer:
 
     @latex.register
     def _math(self, node: nodes.math) -> str:
-        return f"${node.astext()}$"
+        return f"${escaping.formula(node.astext())}$"
 
     @latex.register
     def _equation(self, node: nodes.math_block) -> str:
-        parts = [part.strip() for part in BLANK_LINE.split(node.astext()) if part.strip()]
+        whole = escaping.formula(node.astext())
+        parts = [part.strip() for part in BLANK_LINE.split(whole) if part.strip()]
         formula, number = "\\\\\n".join(parts), self.number(node)
         if node.get("nowrap"):  # a whole environment
             rows, end, name = "\n".join(parts).rpartition(r"\end{")
@@ -306,7 +318,8 @@ class Writer:
         for step in node.children:
             left, right, reason = step.children
             number = self.number(node) if step is node[-1] else ""
-            parts = (left.astext(), right.astext(), self.all(reason.children), number)
+            sides = (escaping.formula(side.astext()) for side in (left, right))
+            parts = (*sides, self.all(reason.children), number)
             steps += "\\step" + "".join(f"{{{part}}}" for part in parts) + "%\n"
         return f"\\derivation{{%\n{steps}}}\n"
 
@@ -454,8 +467,19 @@ def _live_address(label: str) -> str:
     return rf"\liveat{{{filled(words, escaping.text, place=place)}}}"
 
 
+def _as_seen(node: nodes.Node) -> str:
+    """Text that begins and ends as `node` does. A formula counts as a letter, a block as a space."""
+    if isinstance(node, nodes.math):
+        return "x"
+    if isinstance(node, nodes.Text):
+        return node.astext()
+    if isinstance(node, nodes.raw | nodes.footnote_reference) or not isinstance(node, nodes.Inline):
+        return " "
+    return "".join(map(_as_seen, node.children))
+
+
 def _breaking(box: nodes.Element) -> str:
-    lines = sum(1 + len(line) // tables.LINE for line in box.astext().splitlines() if line)
+    lines = sum(1 + column_width(line) // tables.LINE for line in box.astext().splitlines() if line)
     drawings = [n for n in box.findall() if isinstance(n, (nodes.image, tree.artwork))]
     return "[breakable]" if lines + 16 * len(drawings) > LONG_BOX else ""
 

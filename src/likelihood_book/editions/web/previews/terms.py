@@ -8,6 +8,7 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util.nodes import make_refnode
 
+from helpers import language
 from likelihood_book.reading import glossary, tree
 
 # One word, such as "weight" or "information", too often has its everyday sense.
@@ -38,8 +39,11 @@ def _running_text(document: nodes.document) -> Iterator[nodes.Text]:
             yield from (part for part in parts if isinstance(part, nodes.Text))
 
 
-def _pattern(entries: list[glossary.Entry]) -> re.Pattern[str]:
+def _pattern(entries: list[glossary.Entry], known: list[str]) -> re.Pattern[str]:
     """Its nth group is the nth term. A hyphen beside a term makes it part of another."""
+    if language.current() != language.ENGLISH:
+        found = (glossary.translated_pattern(entry.term, known) for entry in entries)
+        return re.compile("|".join(f"({term})" for term in found))
     terms = (r"[\s-]".join(map(re.escape, BETWEEN_WORDS.split(e.term))) for e in entries)
     return re.compile(rf"(?<![\w-])(?:{'|'.join(f'({t}s?)' for t in terms)})(?![\w-])", re.I)
 
@@ -49,7 +53,7 @@ def link_terms(app: Sphinx, document: nodes.document, page: str) -> None:
     if (chapter := _chapter(env, page)) is None:
         return
     # The longest first, so that "gradient descent" is not found in "stochastic gradient descent".
-    entries = [e for e in glossary.entries(env) if BETWEEN_WORDS.search(e.term)]
+    entries = [e for e in glossary.entries(env) if BETWEEN_WORDS.search(e.english)]
     entries.sort(key=lambda entry: -len(entry.term))
     by_hand = {
         link.get("refuri", "").partition("#")[2] for link in document.findall(nodes.reference)
@@ -57,7 +61,7 @@ def link_terms(app: Sphinx, document: nodes.document, page: str) -> None:
     wanted = {e.anchor for e in entries if _is_explained_before(env, e, chapter)} - by_hand
     if not wanted:
         return
-    pattern = _pattern(entries)
+    pattern = _pattern(entries, [entry.term for entry in glossary.entries(env)])
     for text in _running_text(document):
         parts: list[nodes.Node] = []
         done = 0

@@ -44,7 +44,7 @@ def _write(app: Sphinx) -> None:
         "synonyms": [
             {
                 "names": [e.term, *e.synonyms, *e.abbreviations],
-                "japanese": e.japanese,
+                "foreign": e.foreign,
                 "home": app.builder.get_target_uri(labels.get(e.chapter_label, [e.page])[0]),
             }
             for e in glossary.entries(app.env)

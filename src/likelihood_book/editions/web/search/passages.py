@@ -176,7 +176,7 @@ class Page:
     def _entry(self, node: nodes.Element, place: Place) -> None:
         for heading in (child for child in node if isinstance(child, nodes.term)):
             if entry := self.terms.get(self._anchor(heading)):
-                names = [entry.term, *entry.japanese, *entry.abbreviations, *entry.synonyms]
+                names = [entry.term, *entry.foreign, *entry.abbreviations, *entry.synonyms]
                 self._add(self._place("term", plain(heading)), heading, plain(node[-1]), *names)
             else:
                 self._add(place, heading, f"{plain(heading)}: {plain(node[-1])}")

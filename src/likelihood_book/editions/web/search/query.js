@@ -5,7 +5,7 @@ import { keysIn, tidy, wordsIn } from "./words.js";
 /**
  * @typedef {import("./spelling.js").Vocabulary} Vocabulary
  * @typedef {string[][]} Reading for each word of a query, the keys that count as that word
- * @typedef {{names: string[], japanese: string[], home: string}} Synonyms
+ * @typedef {{names: string[], foreign: string[], home: string}} Synonyms
  * @typedef {{at: number, end: number, others: string[], home: string}} Mention
  */
 
@@ -65,8 +65,8 @@ export function readQuery(query, shown, all, isPhrase) {
  * @returns {Mention[]}
  */
 export function termsIn(reading, glossary) {
-  const mentions = glossary.flatMap(({ names, japanese, home }) =>
-    [...names, ...japanese].flatMap((name) => {
+  const mentions = glossary.flatMap(({ names, foreign, home }) =>
+    [...names, ...foreign].flatMap((name) => {
       const keys = keysIn(name);
       const at = reading.findIndex((_, at) =>
         keys.every((key, k) => reading[at + k]?.includes(key)),

@@ -1,0 +1,43 @@
+"""The spaces and line breaks of Japanese, after the W3C's Requirements for Japanese Text Layout.
+
+The font sets punctuation at half its width, and the rest is glue, which vanishes at a line's end.
+Between two kana or kanji, XeTeX's own rules of line breaking are enough.
+"""
+
+import re
+
+from likelihood_book.project.type_settings import KANA_AND_KANJI, KANJI
+
+SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"  # each picks a form of the kanji before it
+CHARACTER = f"[\u3000-\u303f\uff00-\uffef{KANA_AND_KANJI}]"
+RUN = re.compile(f"(?:{CHARACTER}[{SELECTORS}]?)+")
+OPENING, CLOSING, MIDDLE = "（「『［【〈《〔｛", "、。，．）」』］】〉》〕｝", "・：；"
+PUNCTUATION = OPENING + CLOSING + MIDDLE
+NEVER_FIRST = (
+    f"{CLOSING}{MIDDLE}？！ー〜～々ゝゞヽヾぁぃぅぇぉっゃゅょゎァィゥェォッャュョヮヵヶ％"
+    ")]},.:;?!%’”…-–/°"
+)
+NEVER_LAST = f"{OPENING}([{{‘“"
+NUMBERED = re.compile(rf"[{KANJI}]\d|\d[{KANJI}つ]")  # as in 図3 and 23回
+
+
+def gap(before: str, after: str) -> str:
+    """The LaTeX that goes between two characters: none, unless one of them is Japanese."""
+    first, second = (bool(re.match(f"{CHARACTER}|[{SELECTORS}]", c)) for c in (before, after))
+    if not (first or second) or not (before.strip() and after.strip()):
+        return ""
+    if before in MIDDLE or after in MIDDLE:
+        quarters = 1
+    elif before in PUNCTUATION or after in PUNCTUATION:
+        is_outside = (before in CLOSING or after in OPENING) and before not in OPENING
+        quarters = 2 * (is_outside and after not in CLOSING)
+    else:
+        quarters = int(first != second and before not in NEVER_LAST and after not in ")]},.:;’”…")
+    is_joined = before in NEVER_LAST or after in NEVER_FIRST or NUMBERED.match(before + after)
+    return rf"\quarters{{{10000 if is_joined else 0}}}{{{quarters}}}"
+
+
+def pieces(words: str) -> list[str]:
+    """The words, cut wherever Japanese meets punctuation or another script."""
+    cut = rf"([{PUNCTUATION}]|(?:(?![{PUNCTUATION}]){CHARACTER}[{SELECTORS}]?)+)"
+    return [piece for piece in re.split(cut, words) if piece]
