@@ -89,7 +89,10 @@ def _entry(env: BuildEnvironment, document: nodes.document, heading: nodes.term)
     definition = heading.parent[-1]
     links = [n for n in definition.findall(addnodes.pending_xref) if n["reftype"] == "numref"]
     text = " ".join(definition.astext().split())
-    names = _names(ABBREVIATED, text), synonyms + _names(ALSO_CALLED, text) + _translated_names(text)
+    names = (
+        _names(ABBREVIATED, text),
+        synonyms + _names(ALSO_CALLED, text) + _translated_names(text),
+    )
     chapter = links[-1]["reftarget"] if links else ""
     return Entry(env.docname, heading["ids"][0], term, reading, english, foreign, *names, chapter)
 

@@ -86,6 +86,37 @@ def test_a_list_is_read_as_it_was_saved(tmp_path, content, expected):
     assert read(tmp_path, content) == expected
 
 
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("ID,First name,Last name\n1,太郎,山田", "山田 太郎"),
+        ("ID,Surname,Given names\n1,𠮷田,さくら", "𠮷田 さくら"),
+        ("ID,First,Middle,Last\n1,太郎,,山田", "山田 太郎"),
+        ("ID,Name,Surname\n1,太郎,山田", "山田 太郎"),
+        ("ID,Name,Surname\n1,山田 太郎,山田", "山田 太郎"),
+        ("ID,First name,Name\n1,太郎,山田", "山田 太郎"),
+        ("ID,First name,Name\n1,太郎,山田 太郎", "山田 太郎"),
+        ("Matrikelnummer,Vorname,Name\n1,太郎,佐々木", "佐々木 太郎"),
+        ("ID,Prénom,Nom\n1,민수,김", "김 민수"),
+        ("ID,名,姓\n1,太郎,山田", "山田 太郎"),
+        ("ID,名前,名字\n1,太郎,山田", "山田 太郎"),
+        ("ID,氏,名\n1,山田,太郎", "山田 太郎"),
+        ("ID,First name,Last name\n1,マリア,葛\U000e0100西", "葛\U000e0100西 マリア"),
+        ("ID,First name,Last name\n1,ジョン,スミス", "ジョン スミス"),
+        ("ID,First name,Last name\n1,Taro,Yamada", "Taro Yamada"),
+    ],
+)
+def test_an_east_asian_name_has_its_family_name_first(tmp_path, content, name):
+    assert read(tmp_path, content) == [("1", name)]
+
+
+def test_a_name_that_is_the_identifier_still_draws_by_its_columns(tmp_path):
+    (file := tmp_path / "class.csv").write_text("First name,Last name\n太郎,山田", "utf-8")
+    (student,) = enrol(str(file), Hints())[0]
+    assert (student.key, student.name) == ("太郎 山田", "山田 太郎")
+    assert names.file_name(student) == "山田 太郎.pdf"
+
+
 def test_a_workbook_is_a_class_list(tmp_path):
     book = openpyxl.Workbook()
     for row in (["Week 4"], [], ["ID", "Name"], [202400000001, "Ann"], ["007", "Bo"]):

@@ -87,6 +87,15 @@ def test_each_sheet_matches_its_key_and_holds_nothing_else(course):
         assert SEED.encode() not in inside + sheet.read_bytes()
 
 
+def test_rare_kanji_and_their_variants_are_set(copy):
+    students = {"1": "𠮷田 髙子", "2": "葛\U000e0100西 一", "3": "葛西 一"}
+    assert "cannot set" not in build(*request(copy, students, out="rare"), cwd=copy).stdout
+    sheets = sorted((copy / "rare" / "sheets").glob("*.pdf"))
+    assert "𠮷田髙子" in re.sub(r"\s", "", text_of(sheets[0]))
+    fonts = [subprocess.run(["pdffonts", s], capture_output=True).stdout for s in sheets]
+    assert [b"IPAmj" in listed for listed in fonts] == [True, True, False]
+
+
 def test_a_late_student_changes_no_other_sheet(copy):
     before = contents(copy / "out" / "sheets")
     said = build(*request(copy, {"1": "Ωμέγα 遅刻", **dict(reversed(NAMES.items()))}), cwd=copy)

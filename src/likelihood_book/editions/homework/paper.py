@@ -101,7 +101,8 @@ class Paper:
         if self.is_exam:
             student = Student(_("Version {letter}").format(letter=student.identifier))
         name, identifier = names.latex(student.name), names.latex(student.identifier)
-        identifier = "" if name and name == identifier else identifier or names.tag(student)
+        is_named_only = name and str(student) == student.name
+        identifier = "" if is_named_only else identifier or names.tag(student)
         return f"{{{names.latex(title)}}}{{{name or ''}}}{{{identifier}}}"
 
     def _problem(self, number: int, variant: Variant, markdown: str, asked: dict[str, Part]) -> str:

@@ -11,6 +11,7 @@ from helpers.inputs import layout
 from helpers.inputs.grid import Rows, read_grid
 from helpers.inputs.layout import plain, quoted
 from likelihood_book.project.errors import BookError
+from likelihood_book.project.type_settings import KANA_AND_KANJI
 
 MOST_STUDENTS = 1000
 MOST_BYTES = 5_000_000
@@ -42,6 +43,14 @@ OTHER_PAIRS = [
     *product([*GIVEN, "first", "given"], [*FAMILY, "last", "family"]),
     *(("nombre", "apellidos"), ("nombre", "apellido"), ("姓漢字", "名漢字")),
 ]
+# Beside one of these, 名前 or 名 is the given name.
+JAPANESE_FAMILY = ["姓", "名字", "苗字", "氏"]
+FAMILY_HALVES = {*FAMILY, *JAPANESE_FAMILY, "last", "family", "nom", "姓漢字"}
+FAMILY_HALVES |= {"apellidos", "apellido"}
+# Katakana alone is how a foreign name is written, in its own order.
+EAST_ASIAN = re.compile(
+    f"(?![ァ-ー\uff66-\uff9f ]+$)[{KANA_AND_KANJI}〆가-힣 \ufe00-\ufe0f\U000e0100-\U000e01ef]+"
+)
 HEADINGS = {*IDENTIFIERS, *FULL_NAMES, *chain(*USUAL_PAIRS)}
 # Brightspace writes # before these, so that Excel keeps their zeros.
 GUARDED = {"orgdefinedid", "username"}
@@ -70,6 +79,10 @@ class Student:
         return normalised(self.guard + self.identifier)
 
     def __str__(self) -> str:
+        # A name that serves as the identifier keeps the order of its columns, as the draw needs.
+        is_reordered = sorted(self.identifier.split()) == sorted(self.name.split())
+        if is_reordered and EAST_ASIAN.fullmatch(self.name):
+            return self.name
         return " ".join(dict.fromkeys(filter(None, [self.identifier, self.name])))
 
 
@@ -196,6 +209,8 @@ def _columns(headings: list[str], hints: Hints) -> tuple[list[int], list[int]]:
     identifying = (hints.id_column,) if hints.id_column else first_of(zip(IDENTIFIERS))
     if identifying and len(names) == 2 and not hints.name_columns:
         names = (names[0], *first_of(zip(MIDDLE)), names[1])
+    if identifying and names in {(), ("名前",)} and not hints.name_columns:
+        names = first_of(product(JAPANESE_FAMILY, ["名前", "名"])) or names
     if not (identifying or names):
         raise ValueError(f"it is unclear which of {among} identifies a student; give --id-column")
     return list(map(place, identifying or names)), list(map(place, names))
@@ -209,11 +224,19 @@ def _student(
     if tuple(parts) in WITH_NAME and tuple(parts) not in USUAL_PAIRS:
         whole, words = (re.findall(r"\w+", text.casefold()) for text in (parts["name"], name))
         name = parts["name"] if len(whole) > 1 and set(whole) == set(words) else name
+    is_joined = len(parts) > 1 and name != parts.get("name")
+    shown = _family_first(parts) if is_joined and EAST_ASIAN.fullmatch(name) else name
     if identifying == naming:
-        return Student(name, name)
+        return Student(name, shown)
     identifier = _tidy(row[identifying[0]])
     guard = "#" * (identifier[:1] == "#" and plain(headings[identifying[0]]) in GUARDED)
-    return Student(identifier.removeprefix(guard), _tidy(name), guard)
+    return Student(identifier.removeprefix(guard), _tidy(shown), guard)
+
+
+def _family_first(parts: dict[str, str]) -> str:
+    """A Japanese, Chinese or Korean name, from its parts under their headings."""
+    family = FAMILY_HALVES & set(parts) or {"name"}
+    return _tidy(" ".join(parts[h] for h in sorted(parts, key=lambda h: h not in family)))
 
 
 def _not_students(students: dict[int, Student], headings: Student) -> list[int]:

@@ -14,7 +14,7 @@ from helpers import language
 from helpers.figures.render.embedding import page_body
 from likelihood_book.editions.slides.deck import COVER_SETTINGS, chapters, stale_decks
 from likelihood_book.editions.slides.reveal import FrameHTML, frame_context
-from likelihood_book.project import alternates
+from likelihood_book.project import alternates, type_settings
 from likelihood_book.project.addresses import figure_page
 from likelihood_book.project.site import write_static
 from likelihood_book.reading import rewriting, tree
@@ -40,6 +40,7 @@ def _deck_pages(builder: StandaloneHTMLBuilder) -> Iterator[tuple[str, str, dict
         context = {
             "deck": deck,
             "chapter": named("chapter", deck.number, " "),
+            "own_styles": ["type"] if type_settings.text("css") else [],
             "title_html": writer.html(deck.title),
             "frames": [frame_context(frame, writer) for frame in deck.frames],
         }

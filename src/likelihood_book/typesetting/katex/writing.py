@@ -22,7 +22,8 @@ from likelihood_book.typesetting.katex.typesetter import Formula, Typesetter
 
 logger = logging.getLogger(__name__)
 LONGEST_QUOTATION = 60  # characters
-CLOSING_SIGNS = re.compile(r"[-.,:;?!)”’]+")
+CLOSING_SIGNS = re.compile(r"[-.,:;?!)”’、。，．）」』］：；？！・]+")
+OPENING_SIGNS = re.compile(r"[(（「『［]+\Z")
 
 
 @cache
@@ -73,9 +74,10 @@ def keep_punctuation_with_formulas(block: nodes.Element) -> None:
                 if isinstance(text, nodes.Text) and (signs := CLOSING_SIGNS.match(text)):
                     whole += nodes.Text(signs[0])
                     line[place + 1] = nodes.Text(text[signs.end() :])
-            if place and isinstance(text := line[place - 1], nodes.Text) and text.endswith("("):
-                whole.insert(0, nodes.Text("("))
-                line[place - 1] = nodes.Text(text[:-1])
+            for text in line[max(place - 1, 0) : place]:
+                if isinstance(text, nodes.Text) and (signs := OPENING_SIGNS.search(text)):
+                    whole.insert(0, nodes.Text(signs[0]))
+                    line[place - 1] = nodes.Text(text[: signs.start()])
 
 
 def _visit_inline(writer: Any, node: nodes.math) -> None:

@@ -53,7 +53,12 @@ def text(words: str) -> str:
 
 def formula(latex: str) -> str:
     """The fonts of mathematics have no Japanese."""
-    return japanese.RUN.sub(lambda run: rf"\text{{{text(run[0])}}}", latex)
+
+    def as_text(run: re.Match[str]) -> str:
+        pause = r"\enspace{}" * run[0].endswith(("、", "。"))
+        return rf"\text{{{text(run[0])}{pause}}}"
+
+    return japanese.RUN.sub(as_text, latex)
 
 
 def inline_code(code: str) -> str:

@@ -5,6 +5,7 @@ Between two kana or kanji, XeTeX's own rules of line breaking are enough.
 """
 
 import re
+from functools import cache
 
 from likelihood_book.project.type_settings import KANA_AND_KANJI, KANJI
 
@@ -21,6 +22,7 @@ NEVER_LAST = f"{OPENING}([{{‘“"
 NUMBERED = re.compile(rf"[{KANJI}]\d|\d[{KANJI}つ]")  # as in 図3 and 23回
 
 
+@cache
 def gap(before: str, after: str) -> str:
     """The LaTeX that goes between two characters: none, unless one of them is Japanese."""
     first, second = (bool(re.match(f"{CHARACTER}|[{SELECTORS}]", c)) for c in (before, after))

@@ -44,7 +44,9 @@ def require_tex() -> None:
     lines = Path(__file__).with_name("packages.txt").read_text().splitlines()
     missing = {package: sign for package, sign in map(str.split, lines) if not _is_installed(sign)}
     own = type_settings.text("tex")
-    if needed := [sign for name, sign in missing.items() if name not in SELDOM_NEEDED or sign in own]:
+    if needed := [
+        sign for name, sign in missing.items() if name not in SELDOM_NEEDED or sign in own
+    ]:
         raise BookError(
             f"PDFs need TeX Live, and {needed[0]} is missing. On Debian or "
             f"Ubuntu: apt-get install --no-install-recommends {' '.join(missing)}"

@@ -468,7 +468,7 @@ def _live_address(label: str) -> str:
 
 
 def _as_seen(node: nodes.Node) -> str:
-    """Text that begins and ends as `node` does. A formula counts as a letter, a block as a space."""
+    """Text that begins and ends as `node` does. A formula is a letter, a block a space."""
     if isinstance(node, nodes.math):
         return "x"
     if isinstance(node, nodes.Text):

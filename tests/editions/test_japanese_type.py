@@ -1,0 +1,122 @@
+"""Japanese on paper and on screens, on a small book that is written in it."""
+
+import os
+import re
+from random import Random
+
+import pytest
+from built_book import build, likelihood_book
+from publishing import copy_book, edit, log_complaints, poppler, soup
+
+pytestmark = pytest.mark.heavy
+IN_JAPANESE = os.environ | {"LIKELIHOOD_BOOK_LANGUAGE": "ja"}
+# From JIS X 4051.
+NEVER_FIRST, NEVER_LAST = "、。）」』：・？ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々", "（「『"
+# Every kind of joint, so that at some line's end a break there would be the best one.
+PHRASES = [
+    *("サーバーとユーザー", "ちょっとしたチェック", "人々が（**尤度**）を", "「$x$」、", "（$y$）。"),
+    *("*強調*ー", "`code`、", "『本』・", "Adam：", "なぜ？", "{numref}`ch-losses`。", "23回"),
+]
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    book = copy_book("japanese_book", tmp_path_factory.mktemp("japanese") / "book")
+    prose = "".join(Random(0).choices(PHRASES, k=900))
+    edit(book / "chapters" / "index.md", "ための本です。", f"ための本です。\n\nはじめ{prose}おわり")
+    for command in ("pdf", "site"):
+        build(command, cwd=book, env=IN_JAPANESE)
+    return book / "_build"
+
+
+def lines(pdf):
+    return poppler("pdftotext", "-layout", pdf, "-").replace(" ", "").split()
+
+
+def test_lines_on_paper_obey_the_rules_and_fill_the_measure(book):
+    pdf = book / "pdf" / "book.pdf"
+    printed = lines(pdf)
+    assert sum("サーバー" in line for line in printed) > 30
+    assert [line for line in printed if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
+    assert not log_complaints(pdf)
+    boxes = poppler("pdftotext", "-bbox-layout", "-f", "3", "-l", "3", pdf, "-")
+    rows = {}
+    for right, bottom in re.findall(r'<word .*xMax="(.+?)" yMax="(.+?)">[ぁ-ん]', boxes):
+        rows[round(float(bottom))] = max(float(right), rows.get(round(float(bottom)), 0))
+    margin = (595.28 + 6.3 * 72) / 2
+    assert sum(abs(right - margin) < 0.5 for right in rows.values()) >= 3
+
+
+def test_paper_has_mincho_and_gothic_and_japanese_in_formulas(book):
+    pdf = book / "pdf" / "book.pdf"
+    assert {"IPAexMincho", "IPAexGothic"} <= set(re.findall(r"IPA\w+", poppler("pdffonts", pdf)))
+    assert "表の回数" in "".join(lines(pdf))
+    assert "尤度：1つの式を逆向きに読む</item>" in poppler("pdftohtml", "-xml", "-stdout", "-i", pdf)
+
+
+def test_the_index_is_in_the_order_of_the_readings(book):
+    latex = (book / "latex" / "book.tex").read_text("utf-8").partition("{bookindex}")[2]
+    latex = re.sub(r"\\quarters\{\d+\}\{\d\}|\\japanese|[{} ]|:[\w-]+|\\pagerefchapters/", "", latex)
+    assert re.sub(r"-[a-z]+|\\indexentry|\\initial|,glossary", "", latex).split()[:-2] == [
+        *("英数字", r"KLダイバージェンス,\textbf01", "か行", "ガウス分布,01"),
+        *(r"交差エントロピー,\textbf01", "さ行", r"最尤推定,\textbf01,02", "た行"),
+        *(r"対数尤度,\textbf01,02", r"凸関数,\textbf01,02", "な行", r"ニュートン法,\textbf02"),
+        *("は行", r"ヘッセ行列,\textbf01", "や行"),
+        r"尤度,\textbf01",
+    ]
+
+
+def test_the_glossary_is_sorted_and_keeps_the_english_anchors(book):
+    page = soup(book / "html", "glossary")
+    assert [term["id"].removeprefix("term-") for term in page.select("dt")] == [
+        *("kl-divergence", "gaussian-distribution", "cross-entropy"),
+        *("maximum-likelihood-estimation", "log-likelihood", "convex-function", "newtons-method"),
+        *("hessian", "likelihood"),
+    ]
+    assert page.select_one("#term-likelihood [lang=en]").text == "likelihood"
+    assert not page.select("article [lang=ja]")
+
+
+def test_a_term_is_linked_where_it_is_not_part_of_another_word(book):
+    links = soup(book / "html", "02-losses").select("article a.has-preview")
+    assert [link.text for link in links] == ["凸関数", "対数尤度", "最尤推定", "ヘッセ行列"]
+    assert links[0].next_sibling.startswith("なら")
+
+
+def test_a_term_with_no_reading_is_refused(tmp_path):
+    book = copy_book("japanese_book", tmp_path / "book")
+    edit(book / "chapters" / "glossary.md", "［とつかんすう］", "")
+    done = likelihood_book("site", cwd=book, env=IN_JAPANESE)
+    assert done.returncode
+    assert "write the reading of 凸関数" in done.stdout + done.stderr
+
+
+LINES_ON_SCREEN = """() => {
+  const walker = document.createTreeWalker(document.querySelector("article"), 4);
+  const [range, lines] = [document.createRange(), []];
+  let right = Infinity;
+  while (walker.nextNode()) {
+    const node = walker.currentNode;
+    if (node.parentElement.closest(".katex-mathml")) continue;
+    for (let k = 0; k < node.length; k++) {
+      range.setStart(node, k);
+      range.setEnd(node, k + 1);
+      const box = range.getBoundingClientRect();
+      if (!box.width) continue;
+      if (box.left < right - 100) lines.push("");
+      lines[lines.length - 1] += node.data[k];
+      right = box.right;
+    }
+  }
+  return lines;
+}"""
+
+
+@pytest.mark.parametrize("width", [375, 1280])
+def test_lines_on_screen_obey_the_rules(book, new_page, width):
+    page = new_page(viewport={"width": width, "height": 800})
+    page.goto((book / "html" / "chapters" / "index.html").as_uri())
+    shown = page.evaluate(LINES_ON_SCREEN)
+    assert len(shown) > 50
+    assert [line for line in shown if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
+    assert page.evaluate("getComputedStyle(document.querySelector('em')).fontStyle") == "normal"
