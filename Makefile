@@ -34,6 +34,7 @@ lint: test-programs $(DEVELOPER) node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	npm run check
+	$(BIN)/python scripts/lint_japanese
 
 check: lint
 	$(PYTEST) -m "not heavy"

@@ -14,7 +14,13 @@ IN_JAPANESE = os.environ | {"LIKELIHOOD_BOOK_LANGUAGE": "ja"}
 NEVER_FIRST, NEVER_LAST = "、。）」』：・？ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々", "（「『"
 # Every kind of joint, so that at some line's end a break there would be the best one.
 PHRASES = [
-    *("サーバーとユーザー", "ちょっとしたチェック", "人々が（**尤度**）を", "「$x$」、", "（$y$）。"),
+    *(
+        "サーバーとユーザー",
+        "ちょっとしたチェック",
+        "人々が（**尤度**）を",
+        "「$x$」、",
+        "（$y$）。",
+    ),
     *("*強調*ー", "`code`、", "『本』・", "Adam：", "なぜ？", "{numref}`ch-losses`。", "23回"),
 ]
 
@@ -40,23 +46,26 @@ def test_lines_on_paper_obey_the_rules_and_fill_the_measure(book):
     assert [line for line in printed if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
     assert not log_complaints(pdf)
     boxes = poppler("pdftotext", "-bbox-layout", "-f", "3", "-l", "3", pdf, "-")
-    rows = {}
-    for right, bottom in re.findall(r'<word .*xMax="(.+?)" yMax="(.+?)">[ぁ-ん]', boxes):
-        rows[round(float(bottom))] = max(float(right), rows.get(round(float(bottom)), 0))
+    ends = [float(right) for right in re.findall(r'<line .*xMax="(.+?)"', boxes)]
     margin = (595.28 + 6.3 * 72) / 2
-    assert sum(abs(right - margin) < 0.5 for right in rows.values()) >= 3
+    # The blank half of a last 、 hangs in the margin.
+    assert sum(margin - 0.5 < right < margin + 6 for right in ends) >= 25
 
 
 def test_paper_has_mincho_and_gothic_and_japanese_in_formulas(book):
     pdf = book / "pdf" / "book.pdf"
     assert {"IPAexMincho", "IPAexGothic"} <= set(re.findall(r"IPA\w+", poppler("pdffonts", pdf)))
     assert "表の回数" in "".join(lines(pdf))
-    assert "尤度：1つの式を逆向きに読む</item>" in poppler("pdftohtml", "-xml", "-stdout", "-i", pdf)
+    assert "尤度：1つの式を逆向きに読む</item>" in poppler(
+        "pdftohtml", "-xml", "-stdout", "-i", pdf
+    )
 
 
 def test_the_index_is_in_the_order_of_the_readings(book):
     latex = (book / "latex" / "book.tex").read_text("utf-8").partition("{bookindex}")[2]
-    latex = re.sub(r"\\quarters\{\d+\}\{\d\}|\\japanese|[{} ]|:[\w-]+|\\pagerefchapters/", "", latex)
+    latex = re.sub(
+        r"\\quarters\{\d+\}\{\d\}|\\japanese|[{} ]|:[\w-]+|\\pageref\{chapters/", "", latex
+    )
     assert re.sub(r"-[a-z]+|\\indexentry|\\initial|,glossary", "", latex).split()[:-2] == [
         *("英数字", r"KLダイバージェンス,\textbf01", "か行", "ガウス分布,01"),
         *(r"交差エントロピー,\textbf01", "さ行", r"最尤推定,\textbf01,02", "た行"),

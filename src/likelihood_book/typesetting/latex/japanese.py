@@ -28,11 +28,12 @@ def gap(before: str, after: str) -> str:
     first, second = (bool(re.match(f"{CHARACTER}|[{SELECTORS}]", c)) for c in (before, after))
     if not (first or second) or not (before.strip() and after.strip()):
         return ""
-    if before in MIDDLE or after in MIDDLE:
-        quarters = 1
+    if before in OPENING or after in CLOSING:
+        quarters = 0
     elif before in PUNCTUATION or after in PUNCTUATION:
-        is_outside = (before in CLOSING or after in OPENING) and before not in OPENING
-        quarters = 2 * (is_outside and after not in CLOSING)
+        right = 2 * (before in CLOSING) + (before in MIDDLE)
+        left = 2 * (after in OPENING) + (after in MIDDLE)
+        quarters = right + left - bool(right and left)  # two blanks that meet are narrowed
     else:
         quarters = int(first != second and before not in NEVER_LAST and after not in ")]},.:;’”…")
     is_joined = before in NEVER_LAST or after in NEVER_FIRST or NUMBERED.match(before + after)
