@@ -9,8 +9,7 @@ rules:
     # Where the English says "may" or "not impossible", the Japanese must say no more.
     ja-no-weak-phrase: false
     no-double-negative-ja: false
-    # 〜は〜では、〜から〜からの: conditions and contrasts repeat a particle by design.
-    no-doubled-joshi: {min_interval: 1, allow: [は, も, や, か, と, に, で, から, し, て]}
+    no-doubled-joshi: false  # it refuses 「重みが発散することがあります」 and 「AでもBでも」
     ja-no-successive-word: {allow: ["/Ｘ/", "/^[ァ-ー]$/"]}
     # It would write 2乗 and 1次 for the terms 二乗 and 一次.
     arabic-kanji-numbers: false
