@@ -39,7 +39,7 @@ Evidently it is {eval}`product.answer`.
 
 | Part | Points | For |
 |---|---|---|
-| 2 | 4 | {eval}`product` |
+| 2 | 3 | {eval}`product` |
 | 2 | 2 | Mentions {eval}`b` sevens. |
 """
 
@@ -77,14 +77,14 @@ def test_each_version_has_its_points_its_room_and_its_key(tmp_path):
     for version, key in zip("AB", keys, strict=False):
         sheet = out / "sheets" / f"{version}.pdf"
         text = text_of(sheet, "-layout")
-        b = int(re.search(r"\[6 points\] +Multiply (\d)", text)[1])
-        assert re.search(rf"(?s)Version {version}.*Name:.*Student number:.*Total +8\b", text)
+        b = int(re.search(r"\[5 points\] +Multiply (\d)", text)[1])
+        assert re.search(rf"(?s)Version {version}.*Name:.*Student number:.*Total +7\b", text)
         assert not re.search("Evidently|Mentions|quixotic", text)
-        assert re.search(rf"(?s)Version {version}.*1b +4 +The product +{37 * b} ?± ?0", key)
+        assert re.search(rf"(?s)Version {version}.*1b +3 +The product +{37 * b} ?± ?0", key)
         assert re.search(rf"1b +2 +Mentions {b} sevens.\s+1c +1 +As in the solution", key)
         words = text_of(sheet, "-bbox")
         top = {w: float(y) for y, w in re.findall(r'yMin="([\d.]+)"[^>]*>(\w+)', words)}
-        assert top["Explain"] - top["Multiply"] > 3 * (top["Multiply"] - top["Add"]) > 200
+        assert top["Explain"] - top["Multiply"] > 2.5 * (top["Multiply"] - top["Add"]) > 175
 
     before = {file: file.read_bytes() for file in out.rglob("*.*")}
     with pytest.raises(BookError, match="another seed"):
