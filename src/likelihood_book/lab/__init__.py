@@ -87,7 +87,9 @@ def _is_solved(notebook: Path) -> bool:
 
 def open_jupyterlab(directory: Path, options: list[str]) -> None:
     has_myst = any(b"{code-cell}" in file.read_bytes() for file in directory.glob("*.md"))
-    folders = [MYST_SETTINGS] * has_myst + [SETTINGS, os.environ.get("JUPYTER_CONFIG_PATH")]
+    menus = language.LOCALE / language.current() / "jupyter"  # names JupyterLab's language pack
+    ours = [MYST_SETTINGS] * has_myst + [menus] * menus.is_dir() + [SETTINGS]
+    folders = [*ours, os.environ.get("JUPYTER_CONFIG_PATH")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(map(str, filter(None, folders)))
     os.chdir(directory)
     from jupyterlab.labapp import LabApp

@@ -14,6 +14,7 @@ from sphinx.environment import BuildEnvironment
 from helpers.language import N_, _
 from helpers.questions.exercises import seal
 from likelihood_book.editions.notebooks import places
+from likelihood_book.editions.notebooks.install import language_setting
 from likelihood_book.editions.notebooks.markdown import MarkdownWriter, escaped
 from likelihood_book.editions.notebooks.program import Program, as_code, as_function, as_quiet_code
 from likelihood_book.editions.notebooks.statements import Statement
@@ -163,7 +164,7 @@ class Cells:
         code = f"{as_function(name, self.program.for_editing(index))}\n\n\n{name}()"
         self._add_prose(self.writer.figure_name(node), node)
         title = _("Run this to move Figure {number}").format(number=number)
-        self.cells.append(folded_cell(title, code, tags=["figure"]))
+        self.cells.append(folded_cell(title, language_setting() + code, tags=["figure"]))
         self.cells[-1].outputs = self._figure_outputs(node)
 
     def _figure_outputs(self, node: nodes.Element) -> list[NotebookNode]:
@@ -189,7 +190,9 @@ class Cells:
         """It needs no other cell, so it works in a notebook that has just been reopened."""
         variable = question["variable"]
         key = self.program.for_names([variable], before=question["cell_index"] + 1)
-        sealed = seal({number: {"key": as_quiet_code(key), "variable": variable}})
+        sealed = seal(
+            {number: {"key": language_setting() + as_quiet_code(key), "variable": variable}}
+        )
         task = textwrap.fill(
             _("{title}.").format(title=question["task"]),
             90,

@@ -24,7 +24,6 @@ from likelihood_book.reading.code_cells import code_cells
 from likelihood_book.reading.partial import is_left_out
 
 ARCHIVE = "notebooks.zip"
-ON_BINDER = "_build/notebooks"  # where postBuild builds them
 INSTALL = N_("Run this first. It installs the book's library, helpers, unless you have it already")
 METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
@@ -57,6 +56,11 @@ def _write(app: Sphinx, document: nodes.document, page: str) -> None:
     file.with_suffix(".ipynb.js").write_text(script, "utf-8")
 
 
+def _on_binder(name: str) -> str:
+    """Where postBuild builds a notebook."""
+    return f"_build/{addresses.folder()}notebooks/{name}"
+
+
 def _directions(app: Sphinx, page: str, number: str, cell: str) -> str:
     """Where to answer an exercise that the site cannot check."""
     name = notebook_name(page)
@@ -64,7 +68,7 @@ def _directions(app: Sphinx, page: str, number: str, cell: str) -> str:
     save = _("download it")
     links = f'<a href="{download}" download>{html.escape(save)}</a>'
     if repository := app.config.html_context["source"]:
-        place = f"{ON_BINDER}/{name}#cell-id={cell}"
+        place = f"{_on_binder(name)}#cell-id={cell}"
         binder = html.escape(addresses.binder(app.config.book_binder_url, repository, place))
         launch = f'<a href="{binder}">' + html.escape(_("open it on Binder")) + "</a>"
         links = filled(_("{launch}, or {save}"), html.escape, launch=launch, save=links)
@@ -80,7 +84,7 @@ def _add_links(app: Sphinx, page: str, _: str, context: dict[str, Any], document
     context["all_notebooks"] = context["pathto"](f"downloads/{ARCHIVE}", True)
     if repository := context["source"]:
         hub = app.config.book_binder_url
-        context["binder"] = addresses.binder(hub, repository, f"{ON_BINDER}/{name}")
+        context["binder"] = addresses.binder(hub, repository, _on_binder(name))
 
 
 def _write_archive(app: Sphinx) -> None:

@@ -44,11 +44,10 @@ FROM_A_COPY = """\
     raise ImportError("Run `pip install .` in a copy of the book's repository, then restart.")"""
 
 
-SET_LANGUAGE = """
-
-from helpers import set_language
-
-set_language("{code}")"""
+def language_setting() -> str:
+    """Lines that begin any cell which must work alone. English needs none."""
+    lines = f'from helpers import set_language\n\nset_language("{current()}")\n\n'
+    return "" if current() == ENGLISH else lines
 
 
 def install_cell(package: str | None) -> str:
@@ -59,4 +58,4 @@ def install_cell(package: str | None) -> str:
     fetch = FROM_REPOSITORY.format(package=package, needs=needs, installed=installed)
     install = fetch if package else FROM_A_COPY
     cell = CELL.format(project=PROJECT, version=version(PROJECT), install=install)
-    return cell if current() == ENGLISH else cell + SET_LANGUAGE.format(code=current())
+    return f"{cell}\n\n{language_setting()}".rstrip()

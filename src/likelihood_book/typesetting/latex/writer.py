@@ -458,7 +458,7 @@ def is_printed(node: nodes.Element) -> bool:
 
 
 def _live_address(label: str) -> str:
-    path = addresses.figure_page(label)
+    path = addresses.folder() + addresses.figure_page(label)
     words, place = _("Live on the book's website, at {place}"), escaping.inline_code(path)
     if site := addresses.site():
         url = f"{site}/{path}"
