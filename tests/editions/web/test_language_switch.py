@@ -63,7 +63,8 @@ VALUES = "document.querySelector('{} .live-figure').liveFigure.values"
 @pytest.fixture(scope="module")
 def site_in_both(tmp_path_factory):
     book = tiny_book(tmp_path_factory.mktemp("two") / "本 1", bowls=CHAPTER)
-    translate(book, "chapters/bowls")
+    for name in ("book", "chapters/bowls"):
+        translate(book, name)
     build("site", cwd=book, env=os.environ | ADDRESSES)
     return book / "_build" / "html"
 

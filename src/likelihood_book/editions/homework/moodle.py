@@ -75,7 +75,7 @@ def _box(question: NumberQuestion, points: int) -> str:
     answers = f"={_range(question.answer, tolerance)}"
     if question.why and math.isfinite(question.mistake):
         answers += f"~%0%{_range(question.mistake, leeway)}#{_feedback(question.why)}"
-    asked, unit = html.escape(task(question)), html.escape(question.unit)
+    asked, unit = html.escape(task(question)), html.escape(question.shown_unit)
     return f"<br><strong>{asked}</strong> {OPENING}{points}:NUMERICAL:{answers}}} {unit}"
 
 

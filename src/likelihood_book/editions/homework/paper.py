@@ -211,7 +211,8 @@ def _cover(sheet: Sheet) -> str:
     )
     head = " & ".join(map(_plain, (_("Problem"), _("Points"), _("Mark"))))
     rows = [f"{number} & {variant.points} &" for number, variant in sheet.numbered]
-    table = [head, *rows, f"{_plain(_('Total'))} & {sheet.points} &"]
+    total = _plain(_("Total"))
+    table = [head, *rows, f"{total} & {sheet.points} &"]
     lines = map(_plain, (_("Name:"), _("Student number:"), words))
     return "{}\\cover" + _arguments(*lines, "".join(f"\\coverrow{{{row}}}" for row in table))
 
@@ -221,7 +222,7 @@ def _answer(label: str, points: int, question: Question) -> str:
         # One figure beyond the tolerance, so that the range that is shown is the true one.
         places = max(0, 1 - math.floor(math.log10(question.tolerance or 1e-9)))
         answer, mistake = (decimal(round(v, places)) for v in (question.answer, question.mistake))
-        unit = escaping.text(f" {question.unit}".rstrip())
+        unit = escaping.text(f" {question.shown_unit}".rstrip())
         answer, mistake = rf"${answer} \pm {decimal(question.tolerance)}${unit}", f"${mistake}$"
     else:
         answer, mistake = map(escaping.inline_code, (question.answer, question.mistake))

@@ -51,7 +51,7 @@ def box_of(question: Question, points: int) -> Box:
         # One figure beyond the tolerance, as the key has it.
         places = max(0, 1 - math.floor(math.log10(question.tolerance or 1e-9)))
         answer, mistake = (
-            f"{decimal(round(value, places))} {question.unit}".rstrip()
+            f"{decimal(round(value, places))} {question.shown_unit}".rstrip()
             for value in (question.answer, question.mistake)
         )
     return Box(task(question), points, question.for_script(), answer, mistake, question.why)

@@ -79,9 +79,7 @@ class FrameWriter(Writer):
 def _live_link(picture: nodes.Element) -> str:
     if not (site := addresses.site()) or not picture["query"]:
         return ""
-    address = (
-        f"{site}/{addresses.folder()}{picture['page']}.html?{picture['query']}#{picture['label']}"
-    )
+    address = f"{site}/{picture['page']}.html?{picture['query']}#{picture['label']}"
     words = escaping.text(_("Open the live figure"))
     return rf"\href{{{escaping.address(address)}}}{{{words}}}"
 

@@ -98,8 +98,7 @@ def _add_report_link(
 ) -> None:
     if repository := context["source"]:
         title = _plain_text(context.get("title") or page)
-        path = addresses.folder() + app.builder.get_target_uri(page)
-        address = "/".join(filter(None, [addresses.site(), path]))
+        address = "/".join(filter(None, [addresses.site(), app.builder.get_target_uri(page)]))
         text = _("Page: {address}").format(address=address) + "\n" + _("Section: ")
         text += "\n\n" + _("What it says:") + "\n\n" + _("What it should say:") + "\n"
         subject = _("An error in “{title}”").format(title=title)

@@ -458,8 +458,9 @@ def is_printed(node: nodes.Element) -> bool:
 
 
 def _live_address(label: str) -> str:
-    path = addresses.folder() + addresses.figure_page(label)
-    words, place = _("Live on the book's website, at {place}"), escaping.inline_code(path)
+    path = addresses.figure_page(label)
+    words = _("Live on the book's website, at {place}")
+    place = escaping.inline_code(addresses.folder() + path)
     if site := addresses.site():
         url = f"{site}/{path}"
         words = _("Live at {place}")
