@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-NAMES = ("sliders", "notebook", "fitting", "building", "authoring", "homework")
+NAMES = ("sliders", "notebook", "fitting", "building", "authoring", "homework", "marking")
 
 # On a small machine, BLAS threads add more noise than speed. NumPy reads this as it loads.
 os.environ["OMP_NUM_THREADS"] = "1"

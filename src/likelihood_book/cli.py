@@ -7,6 +7,7 @@ import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import yaml
 from sphinx.errors import SphinxError
@@ -18,6 +19,9 @@ from likelihood_book.build import publish
 from likelihood_book.project import contents, sources
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.pdf_files import WITHOUT_SOLUTIONS
+
+if TYPE_CHECKING:
+    from likelihood_book.editions.homework.students import Student
 
 BUILDS = {
     "site": ("build the website", "_build/html"),
@@ -67,9 +71,11 @@ def _parser() -> argparse.ArgumentParser:
     purpose = "set homework in which each student has their own numbers, with its key"
     _add_homework(commands.add_parser("homework", help=purpose, description=purpose))
     purpose = "set an exam in versions A and B, with points, room to write and a key"
-    _add_problems(commands.add_parser("exam", help=purpose, description=purpose))
+    _add_homework(commands.add_parser("exam", help=purpose, description=purpose), is_exam=True)
     purpose = "list what is stale, missing or faulty in the translations"
     _add_translations(commands.add_parser("translations", help=purpose, description=purpose))
+    purpose = "mark a week's answers, and write marks, feedback and gradebook files"
+    _add_mark(commands.add_parser("mark", help=purpose, description=purpose))
     purpose = "open your own copies of the notebooks in JupyterLab"
     notebooks = commands.add_parser(
         "lab", help=purpose, description=purpose, epilog="Other options go to JupyterLab."
@@ -90,6 +96,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_solutions_through(solutions, "")
     for name, command in commands.choices.items():
         default = "all" if name in {"site", "translations"} else language.ENGLISH
+        default = "the week's" if name == "mark" else default
         command.add_argument(
             "--language", metavar="CODE", help=f"such as en or ja (default: {default})"
         )
@@ -132,7 +139,7 @@ def _serve(arguments: argparse.Namespace) -> None:
     serve(publish.Job(book, None, contents.select(book, arguments.only)), arguments.port)
 
 
-def _add_problems(parser: argparse.ArgumentParser) -> None:
+def _add_homework(parser: argparse.ArgumentParser, is_exam: bool = False) -> None:
     parser.add_argument(
         "--chapters",
         nargs="+",
@@ -147,12 +154,11 @@ def _add_problems(parser: argparse.ArgumentParser) -> None:
         "--out", type=_directory, required=True, metavar="DIR", help="where sheets and key go"
     )
     parser.add_argument("--title", help="the heading of every sheet")
-
-
-def _add_homework(parser: argparse.ArgumentParser) -> None:
-    _add_problems(parser)
     parser.add_argument(
-        "--students", required=True, metavar="LIST", help="a class list saved as CSV, or a count"
+        "--students",
+        required=not is_exam,
+        metavar="LIST",
+        help="a class list, or a count" + "; only for marking" * is_exam,
     )
     unclear = parser.add_argument_group("for a class list that is unclear")
     unclear.add_argument("--id-column", metavar="HEADING", help="what identifies a student")
@@ -162,18 +168,29 @@ def _add_homework(parser: argparse.ArgumentParser) -> None:
     unclear.add_argument("--encoding", help="such as cp932 or cp1250")
 
 
-def _homework(arguments: argparse.Namespace) -> None:
-    # These take seconds to import, which the other commands and a quick refusal are spared.
-    from likelihood_book.editions.homework import source, students
-
+def _prepare_for_a_class() -> None:
     gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack a name's script
-    files = source.select(sources.find_book(), arguments.chapters)
+
+
+def _enrolled(arguments: argparse.Namespace) -> "list[Student]":
+    from likelihood_book.editions.homework import students
+
+    _prepare_for_a_class()
     hints = students.Hints(arguments.id_column, tuple(arguments.name_column), arguments.encoding)
     enrolled, notes = students.enrol(arguments.students, hints)
     for note in notes:
         print(note, flush=True)
+    return enrolled
+
+
+def _homework(arguments: argparse.Namespace) -> None:
+    # These take seconds to import, which the other commands and a quick refusal are spared.
+    from likelihood_book.editions.homework import source
+
+    files = source.select(sources.find_book(), arguments.chapters)
+    enrolled = _enrolled(arguments)
     from likelihood_book.build.homework import set_homework
 
     title = _("Homework") if arguments.title is None else arguments.title
@@ -184,10 +201,11 @@ def _exam(arguments: argparse.Namespace) -> None:
     from likelihood_book.editions.homework import source
 
     files = source.select(sources.find_book(), arguments.chapters, exam=True)
+    enrolled = _enrolled(arguments) if arguments.students else []
     from likelihood_book.build.exam import set_exam
 
     title = _("Exam") if arguments.title is None else arguments.title
-    set_exam(files, arguments.seed, title, arguments.out)
+    set_exam(files, arguments.seed, title, arguments.out, enrolled)
 
 
 def _add_translations(parser: argparse.ArgumentParser) -> None:
@@ -203,6 +221,32 @@ def _translations(arguments: argparse.Namespace) -> None:
     from likelihood_book.translation.report import report
 
     report(sources.find_book(), arguments.language, arguments.pages, arguments.update)
+
+
+def _add_mark(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("week", type=_directory, metavar="WEEK", help="the --out of homework")
+    parser.add_argument(
+        "answers",
+        nargs="*",
+        type=lambda text: Path(text).expanduser(),
+        metavar="ANSWERS",
+        help="answer files, folders of them, Moodle's or Canvas's zip, or a form tool's table",
+    )
+    parser.add_argument(
+        "--out", type=_directory, required=True, metavar="DIR", help="where the marks go"
+    )
+    unclear = parser.add_argument_group("for a table that is unclear")
+    unclear.add_argument("--id-column", metavar="HEADING", help="what identifies a student")
+    unclear.add_argument("--encoding", help="such as cp932 or cp1250")
+
+
+def _mark(arguments: argparse.Namespace) -> None:
+    from likelihood_book.build.marking import mark
+    from likelihood_book.editions.homework.students import Hints
+
+    _prepare_for_a_class()
+    hints = Hints(arguments.id_column, (), arguments.encoding)
+    mark(arguments.week, arguments.answers, hints, arguments.out, arguments.language)
 
 
 def _build(arguments: argparse.Namespace) -> None:
@@ -269,6 +313,8 @@ def main() -> int:
             _homework(arguments)
         elif arguments.command == "exam":
             _exam(arguments)
+        elif arguments.command == "mark":
+            _mark(arguments)
         else:
             _build(arguments)
     except (SphinxError, OSError, yaml.YAMLError) as error:

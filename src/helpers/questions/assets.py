@@ -33,13 +33,13 @@ def stylesheet() -> str:
 
 
 def as_the_site_does(action: str, text: str, question: dict[str, Any]) -> dict[str, Any]:
-    """Run the site's own `read` or `judge` on a text, so that there is only one grammar."""
+    """Run the site's own `read`, `judge` or `mark` on a text, so that there is one grammar."""
     return _engine(os.getpid()).call(action, text, question)
 
 
 @per_language
 def _engine(_process: int) -> MiniRacer:
-    return context_with(_with_vocabulary(_RUNTIME / "judge.js"))
+    return context_with(_with_vocabulary(_RUNTIME / "marking.js"))
 
 
 def _with_vocabulary(entry: Path) -> str:

@@ -62,8 +62,8 @@ class NumberQuestion(TypedQuestion):
         if not math.isfinite(self.answer):
             raise ValueError(f"The answer of {name} is {self.answer}, which is not finite.")
         if tolerance is None:
-            self.tolerance = _three_figures(self.answer)
-            self._mistake_tolerance = _three_figures(self.mistake)
+            self.tolerance = three_figures(self.answer)
+            self._mistake_tolerance = three_figures(self.mistake)
             self._precision = N_("to three significant figures")
         elif 0 <= tolerance < math.inf:
             self.tolerance = self._mistake_tolerance = float(tolerance)
@@ -120,7 +120,7 @@ class NumberQuestion(TypedQuestion):
         return super().for_book() | {"html": self._box("number", self.shown_unit)}
 
 
-def _three_figures(number: float) -> float:
+def three_figures(number: float) -> float:
     """Half a unit in the third significant figure."""
     if number == 0:
         return ZERO_TOLERANCE

@@ -1,20 +1,25 @@
 """The exam command. As with homework, nothing is delivered until everything has been made."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from helpers import language
 from likelihood_book.build import homework
 from likelihood_book.build.delivery import Delivery
-from likelihood_book.editions.homework import spreadsheet, typesetting, versions
+from likelihood_book.editions.homework import spreadsheet, typesetting, versions, week
 from likelihood_book.editions.homework.paper import Paper, Sheet
 from likelihood_book.editions.homework.problem import Problem
+from likelihood_book.editions.homework.recording import on_paper
 from likelihood_book.editions.homework.students import Student
 
 VERSIONS = ("A", "B")
 FILES = ["key.csv", "key.pdf", homework.RECORD, *(f"sheets/{name}.pdf" for name in VERSIONS)]
 
 
-def set_exam(files: list[Path], seed: str, title: str, out: Path) -> None:
+def set_exam(
+    files: list[Path], seed: str, title: str, out: Path, students: Sequence[Student] = ()
+) -> None:
     seed, title = homework.checked_request(len(files) * len(VERSIONS), seed, title)
     delivery = Delivery(out, "exam")
     delivery.refuse_to_overwrite(FILES)
@@ -31,6 +36,12 @@ def set_exam(files: list[Path], seed: str, title: str, out: Path) -> None:
         spreadsheet.write(work / "key.csv", sheets)
         (work / homework.RECORD).write_text(record)
         notes += homework.keep_earlier_key(out, work / "key.csv")
-        delivery.replace_with({name: work / Path(name).name for name in FILES})
+        made = {name: work / Path(name).name for name in FILES}
+        if students:
+            code = week.code_of(seed, [variant.source.name for variant in sheets[0].variants])
+            handouts = [on_paper(Sheet(student, sheets[0].variants)) for student in students]
+            made[week.FILE] = work / week.FILE
+            week.write(made[week.FILE], week.Week(code, title, language.current(), handouts))
+        delivery.replace_with(made)
     summary = f"Built {out} ({sheets[0].points} points). Hand out only what is in sheets/."
     print(*notes, summary, sep="\n")

@@ -19,7 +19,7 @@ class Recorder:
 
     def handout(self, sheet: Sheet) -> Handout:
         problems = [self._problem(n, variant) for n, variant in enumerate(sheet.variants, 1)]
-        return Handout(sheet.student, names.file_name(sheet.student).removesuffix(".pdf"), problems)
+        return Handout(sheet.student, _stem(sheet), problems)
 
     def _problem(self, number: int, variant: Variant) -> SetProblem:
         parts = [
@@ -42,6 +42,23 @@ class Recorder:
         if id(derivation) not in self._steps:
             self._steps[id(derivation)] = derivation, derivation.rows()
         return self._steps[id(derivation)][1]
+
+
+def on_paper(sheet: Sheet) -> Handout:
+    """Only the points of an exam, since it is not known which version a student sat."""
+    problems = [
+        SetProblem(
+            variant.source.name,
+            [SetPart(f"{n}{p.letter}", None, [(p.points, "")]) for p in variant.marks.values()],
+            variant.source.title,
+        )
+        for n, variant in enumerate(sheet.variants, 1)
+    ]
+    return Handout(sheet.student, _stem(sheet), problems)
+
+
+def _stem(sheet: Sheet) -> str:
+    return names.file_name(sheet.student).removesuffix(".pdf")
 
 
 def box_of(question: Question, points: int) -> Box:

@@ -18,6 +18,16 @@ COLUMNS = [
 FORMULA = re.compile(r'(^|;)(?=[\s"]*[=+\-@＝＋－＠])')
 
 
+def as_text(cell: str) -> str:
+    """With an apostrophe wherever a spreadsheet would begin a formula."""
+    return FORMULA.sub(r"\1'", cell)
+
+
+def as_typed(cell: str) -> str:
+    bare = re.sub("(^|;)'", r"\1", cell)
+    return bare if as_text(bare) == cell else cell
+
+
 def write(file: Path, sheets: list[Sheet]) -> None:
     # Excel knows UTF-8 only by its byte-order mark.
     with file.open("w", encoding="utf-8-sig", newline="") as stream:
@@ -41,4 +51,4 @@ def write(file: Path, sheets: list[Sheet]) -> None:
                         numbers[column] = decimal(getattr(question, column))
                 else:
                     text |= {"answer": question.answer, "mistake": question.mistake}
-                table.writerow({c: FORMULA.sub(r"\1'", cell) for c, cell in text.items()} | numbers)
+                table.writerow({c: as_text(cell) for c, cell in text.items()} | numbers)

@@ -133,10 +133,10 @@ def accounts_in(listing: Listing, row: int) -> dict[str, str]:
     return {heading: cell for heading, cell in cells if cell and heading in IDENTIFIERS}
 
 
-def read_listing(file: Path, hints: Hints) -> Listing:
+def read_listing(file: Path, hints: Hints, heading_row: int = 0) -> Listing:
     """Any table of students, such as a class list or a form's answers."""
     grid = read_grid(file, encoding=hints.encoding, most_bytes=MOST_BYTES)
-    top = _heading_row(grid.rows, hints)
+    top = heading_row or _heading_row(grid.rows, hints)
     headings = list(map(_tidy, grid.rows.get(top, ["name"])))
     identifying, naming = _columns(headings, hints)
     width = max(place for place, heading in enumerate(headings) if heading) + 1

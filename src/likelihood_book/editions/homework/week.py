@@ -3,7 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -12,6 +12,7 @@ from likelihood_book.project.errors import BookError
 
 FILE, VERSION = "week.json", 1
 
+Record = TypeVar("Record")
 Steps = list[dict[str, str]]  # `Derivation.rows`
 
 
@@ -30,6 +31,11 @@ class SetPart:
     label: str  # such as "2b", or "2" for what is asked outside the numbered list
     box: Box | None
     rubric: list[tuple[int, str]] = field(default_factory=list)  # points and Markdown, for words
+
+    @property
+    def kinds(self) -> list[str]:
+        """How it is answered, as the fields of an `Answer` are named."""
+        return ["box"] * bool(self.box) + ["words"] * bool(self.rubric)
 
     @property
     def rubric_points(self) -> int:
@@ -94,10 +100,15 @@ def write(file: Path, week: Week) -> None:
 
 
 def read(file: Path) -> Week:
+    return load(file, Week, VERSION)
+
+
+def load(file: Path, kind: type[Record], version: int) -> Record:
+    """A JSON file of ours, whose `format` is at most `version`."""
     content = file.read_bytes()
     try:
-        if msgspec.json.decode(content, type=_Versioned).format > VERSION:
+        if msgspec.json.decode(content, type=_Versioned).format > version:
             raise BookError(f"{file} needs a newer likelihood-book")
-        return msgspec.json.decode(content, type=Week)
+        return msgspec.json.decode(content, type=kind)
     except ValueError as error:
-        raise BookError(f"{file} is damaged ({error}); set the homework again") from None
+        raise BookError(f"{file} is damaged: {error}") from None

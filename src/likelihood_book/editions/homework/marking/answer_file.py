@@ -32,6 +32,8 @@ class AnswerFile:
 
 
 def read(content: bytes) -> AnswerFile:
+    if b"{" not in content[:64]:
+        raise ValueError("it is not an answer file")
     try:
         data = json.loads(content)
         json.dumps(data, ensure_ascii=False).encode()  # half a surrogate pair cannot be written
