@@ -14,8 +14,12 @@ from problems.printed import NUMBER, At, Printed, numbers_in
 from helpers.derivations import derivation
 from helpers.formulas import BY_NAME
 from helpers.questions import NumberQuestion
+from likelihood_book.editions.homework.pages.screen import Screen
+from likelihood_book.editions.homework.paper import Sheet
 from likelihood_book.editions.homework.problem import Problem
+from likelihood_book.editions.homework.recording import Recorder
 from likelihood_book.editions.homework.source import _chapter, read, select
+from likelihood_book.editions.homework.students import Student
 from likelihood_book.editions.homework.values import decimal
 
 FILES = sorted((ROOT / "problems").glob("*.md"))
@@ -67,12 +71,29 @@ def check_variant(file, variant):
     assert 1 <= sum(bool(part.rubric) for part in variant.marks.values()) <= MOST_IN_WORDS
 
 
+@pytest.fixture(scope="module")
+def screen():
+    return Screen()
+
+
+def check_on_screen(variant, screen):
+    """KaTeX knows every formula, and feedback can put each part's solution under it."""
+    (problem,) = Recorder().handout(Sheet(Student("1"), [variant])).problems
+    screen.unset.clear()
+    for section in screen.problem(problem, with_solution=True).sections[1:]:
+        assert section.statement and section.solution
+        for _points, text in section.part.rubric:
+            assert screen.text(text, problem)
+    assert not screen.unset
+
+
 @each_problem
-def test_a_few_variants_have_the_right_answers(file, monkeypatch):
+def test_a_few_variants_have_the_right_answers(file, monkeypatch, screen):
     monkeypatch.setattr(derivation, "check_step", lambda *_: None)  # the next test checks them
     problem = Problem(file)
     for seed in range(3):
-        check_variant(file, problem.variant(f"quick {seed}", "1"))
+        check_variant(file, variant := problem.variant(f"quick {seed}", "1"))
+    check_on_screen(variant, screen)
 
 
 @pytest.mark.heavy

@@ -17,8 +17,7 @@ from likelihood_book.editions.homework.marking.ledger import Ledger
 from likelihood_book.editions.homework.marking.results import Results
 from likelihood_book.editions.homework.marking.scoring import Scorer, note_shared_answers
 from likelihood_book.editions.homework.marking.submissions import Collection
-from likelihood_book.editions.homework.pages import feedback, report
-from likelihood_book.editions.homework.pages.screen import Screen
+from likelihood_book.editions.homework.pages import feedback
 from likelihood_book.editions.homework.students import Hints
 from likelihood_book.editions.homework.week import Week
 from likelihood_book.project.errors import BookError
@@ -47,20 +46,22 @@ def mark(
         raise BookError("\n".join(["no answers could be marked, so nothing has changed", *notes]))
     if answers:
         notes += _changes(week, kept, found)
+        kept.notes = notes
     kept.answers |= found
+    kept.participants |= collection.participants
 
     scorer = Scorer(kept)
     with (
         TemporaryDirectory() as work,
         tqdm(total=2 * len(week.handouts), bar_format=BAR, leave=False, disable=None) as progress,
     ):
-        results = Results(week, [], notes)
+        results = Results(week, [], kept.notes)
         for handout in week.handouts:
             results.students.append(scorer.result(handout))
             progress.update()
         note_shared_answers(results.students)
-        _write_pages(Path(work), results, progress)
         sheets.write(Path(work), results, scorer)
+        feedback.write(Path(work), results, kept.participants, progress.update)
         files = sorted(file for file in Path(work).rglob("*") if file.is_file())
         made = {file.relative_to(work).as_posix(): file for file in files}
         # What is saved while this runs has not been read, and so is still refused.
@@ -101,17 +102,6 @@ def _changes(week: Week, kept: Ledger, found: dict[str, dict[str, Answer]]) -> l
         "These have other answers than in the last run": changed,
     }
     return [f"{text}: {', '.join(s.identifier for s in who)}." for text, who in said.items() if who]
-
-
-def _write_pages(folder: Path, results: Results, progress: tqdm) -> None:
-    screen = Screen()
-    (folder / "feedback").mkdir()
-    for result in results.students:
-        if result.has_answered:
-            page = feedback.page(result, results.week.title, screen)
-            (folder / "feedback" / f"{result.handout.stem}.html").write_text(page, "utf-8")
-        progress.update()
-    (folder / "report.html").write_text(report.page(results, screen), "utf-8")
 
 
 def _keep_copies(out: Path, edited: dict[str, bytes]) -> None:

@@ -51,6 +51,9 @@ class Ledger:
     rows: dict[str, Row] = field(default_factory=dict)  # by code, from every run
     # The cells of each copy of the marker's spreadsheet when it was last read, by code.
     copies: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # of the last run that was given answers
+    # Whose answers came from each of Moodle's participants, by their number.
+    participants: dict[str, str] = field(default_factory=dict)
 
     def entry(self, item: Item) -> Entry:
         """The one to fill in."""

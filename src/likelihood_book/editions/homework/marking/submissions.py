@@ -23,7 +23,7 @@ LARGEST_ZIP = 1_000_000_000
 MOST_UNPACKED = 200_000_000  # of the files that are small enough to be read
 TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods"}
 CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|Thumbs\.db$|desktop\.ini$)")
-MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_\d+_assignsubmission_")
+MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+?)_(?P<participant>\d+)_assignsubmission_")
 CANVAS = re.compile(r"(?:^|/)(?P<name>[^/_]*)_(?:LATE_|late_)?(?P<user>\d+)_\d+_[^/]+$")
 BAD_FILE = (ValueError, OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error)
 
@@ -35,6 +35,7 @@ class Collection:
         self.week, self.hints = week, hints
         self.roll = Roll(handout.student for handout in week.handouts)
         self.notes: list[str] = []
+        self.participants: dict[str, str] = {}  # as the ledger has them
         self._found: dict[Student, list[Submission]] = defaultdict(list)
 
     def add(self, path: Path, not_within: Sequence[Path] = ()) -> None:
@@ -65,6 +66,8 @@ class Collection:
                     f"and left out {', '.join(others)}."
                 )
             answers[student.key] = best.answers
+            if named := MOODLE.search(best.place):
+                self.participants[named["participant"]] = student.key
         return answers
 
     @contextmanager
@@ -121,7 +124,10 @@ class Collection:
             raise ValueError(f"it has the answers of {saved.identifier[:40]!r} to another week")
         submission = Submission(place, saved.identifier, saved.answers, (saved.saved,))
         if named := MOODLE.search(place) or CANVAS.search(place):
-            submission = replace(submission, senders=self.roll.called(**named.groupdict()))
+            submission = replace(
+                submission,
+                senders=self.roll.called(named["name"], named.groupdict().get("user", "")),
+            )
         self._accept(submission)
 
     def _accept(self, submission: Submission) -> None:

@@ -35,10 +35,9 @@ class Tally:
         return sum(mark.is_pending for mark in self.marks)
 
     @property
-    def share_of_points(self) -> float | None:
-        """None until all are marked: the blank answers need no marker, and would drag it down."""
+    def share_of_points(self) -> float:
         earned, possible = (sum(m.points for m in self.marks), self.marks[0].part.points)
-        return None if self.pending else float(earned) / (possible * len(self.marks))
+        return float(earned) / (possible * len(self.marks))
 
     @property
     def why(self) -> str:
@@ -78,7 +77,8 @@ def page(results: Results, screen: Screen) -> str:
     parts, totals = tallies(present), [result.total for result in present]
     possible = max(sum(m.part.points for m in each.marks.values()) for each in results.students)
     boxes = [part for part in parts if part.outcomes]
-    in_words = [part for part in parts if part.marks[0].part.rubric]
+    # Until all are marked, the blank answers, which need no marker, would drag a part down.
+    in_words = [part for part in parts if part.marks[0].part.rubric and not part.pending]
     mistakes = [part for part in parts if part.outcomes["mistake"]]
     matches = defaultdict(list)
     for result in present:
@@ -97,12 +97,8 @@ def page(results: Results, screen: Screen) -> str:
         median=shown(statistics.median(totals)) if totals else "",
         bands=spread(totals, possible),
         pending=[part for part in parts if part.pending],
-        boxes=sorted(boxes, key=lambda part: _worst_first(part.share_right)),
-        in_words=sorted(in_words, key=lambda part: _worst_first(part.share_of_points)),
+        boxes=sorted(boxes, key=lambda part: (part.share_right is None, part.share_right)),
+        in_words=sorted(in_words, key=lambda part: part.share_of_points),
         mistakes=sorted(mistakes, key=lambda part: -part.outcomes["mistake"]),
         matches=matches,
     )
-
-
-def _worst_first(share: float | None) -> float:
-    return math.inf if share is None else share
