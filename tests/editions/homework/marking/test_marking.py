@@ -13,7 +13,11 @@ import pytest
 from simulated_class import answer_file, rows_of, set_week, simulate
 
 from likelihood_book.build.marking import mark
+from likelihood_book.editions.homework import week
 from likelihood_book.editions.homework.marking.submissions import Collection
+from likelihood_book.editions.homework.paper import Sheet
+from likelihood_book.editions.homework.problem import Problem
+from likelihood_book.editions.homework.recording import on_paper
 from likelihood_book.editions.homework.students import Hints, Student, enrol
 from likelihood_book.project.errors import BookError
 
@@ -39,8 +43,8 @@ def desk(course, tmp_path, capsys):
 
 
 class Desk:
-    def __init__(self, week, record, folder, capsys):
-        self.week, self.record, self.folder, self.capsys = week, record, folder, capsys
+    def __init__(self, set_in, record, folder, capsys):
+        self.week, self.record, self.folder, self.capsys = set_in, record, folder, capsys
         self.out = folder / "marked"
         statements = {h.student.identifier: h.problems[0].passages[1] for h in record.handouts}
         self.right = {k: str(-int(re.search(r"\d{4}", s)[0]) / 8) for k, s in statements.items()}
@@ -136,6 +140,7 @@ def test_the_marker_enters_points_and_overrules_and_no_run_loses_them(desk):
     assert "keep their answers from an earlier run: 007" in desk.said
     (desk.out / "marking.xlsx").unlink()
     assert desk.mark()["007"] == expected
+    assert "from an earlier run: 007" in (desk.out / "report.html").read_text("utf-8")
     assert list(rows_of(desk.out / "gradebook-canvas.csv")[1].values()) == [
         *("Lovelace, Ada", "007", "s7", "ada@example.org", "", "1.3")
     ]
@@ -285,8 +290,9 @@ def test_a_zip_past_its_limits_is_refused_unread(desk):
         "3;4/19/27 8:00:00;4/19/27 8:02:00;2;007\n7;4/19/27 8:00:00;4/19/27 8:03:00;7;0,5",
         "Timestamp;学籍番号;問１（ａ）\n13/04/2027 09:00;7;0,5\n12/04/2027 09:00;7;old\n"
         ";2;old\n;2;007\n;3;1/2",
+        "Response ID;Student ID;1a\n2;3;1/2\n3;7;0,5\n7;2;007",
     ],
-    ids=["plain", "title", "google", "microsoft", "twice"],
+    ids=["plain", "title", "google", "microsoft", "twice", "numbered"],
 )
 def test_a_tables_cells_arrive_as_typed(desk, table):
     found, notes = desk.collect(desk.file("form.csv", table))
@@ -312,6 +318,17 @@ def test_two_columns_for_one_question_are_refused(desk):
     found, notes = desk.collect(desk.file("form.csv", "ID,1a,1(a)\n2,1,2"))
     assert not found
     assert "'1a', '1(a)' both head 1a" in notes
+
+
+def test_an_exam_has_points_and_no_versions_numbers(desk):
+    variant = Problem(desk.week / "debt.md").variant("seed", "A")
+    handout = on_paper(Sheet(Student("007"), [variant]))
+    desk.week = desk.folder
+    week.write(desk.week / week.FILE, week.Week("exam", "Midterm", "en", [handout]))
+    desk.mark()
+    desk.edit_marks("007", {"1a": "2", "1b": "3", "1c": "0,5"})
+    assert desk.mark() == {"007": "2,3,0.5,5.5,marked"}
+    assert "Divide" not in (desk.out / "feedback" / "007.html").read_text("utf-8")
 
 
 def test_a_week_that_has_only_a_key_is_marked_from_a_table(desk):

@@ -28,6 +28,8 @@ QUESTION = re.compile(
 IN_WORDS = re.compile(r"[\W_]*(in )?words\s*([^\w\s]|$)")
 QUIZ_RESULT = re.compile(r"\[(score|feedback|スコア|フィードバック)\]$")  # Google's own columns
 IDENTIFYING = re.compile(r"\bid\b|identifi|student ?n|number|user|login|mail|番号|メール|matrikel")
+STUDENTS_OWN = re.compile("student|identifier|学籍|学生|matrikel")
+KNOWN = {*students.IDENTIFIERS, *students.FULL_NAMES}
 EMAIL = {"email", "emailaddress", "メールアドレス", "メール", "emailadresse"}
 TIME = re.compile(r"time|date|submitted|zeit|タイム|時刻|日時")
 
@@ -39,6 +41,8 @@ def read(file: Path, week: Week, roll: Roll, hints: Hints) -> tuple[list[Submiss
     top = next((n for n in islice(rows, students.LAST_HEADING_ROW) if _heads(rows[n], wanted)), 0)
     if not top:
         raise ValueError(f"no column is headed as a question is, such as {week.labels[0]}")
+    if top == max(rows):
+        raise ValueError("it has headings and no answers")
     heading = hints.id_column or _identifying(rows, top, wanted, roll)
     listing = students.read_listing(file, Hints(heading, (heading,), hints.encoding), top)
     columns = _columns(listing.headings, wanted)
@@ -99,22 +103,21 @@ def _columns(headings: list[str], wanted: list[tuple[str, str]]) -> Columns:
 def _identifying(rows: Rows, top: int, wanted: list[tuple[str, str]], roll: Roll) -> str:
     """The heading of the column that finds the most students. An address is the last choice."""
     body = [row for number, row in rows.items() if number > top]
-    counts = {}
+    # Microsoft Forms numbers its rows under ID, before the times of starting and finishing.
+    is_numbered = all(len(row) > 2 and all(map(is_date, row[1:3])) for row in body[:3])
+    scores = {}
     for place, heading in enumerate(rows[top]):
-        names = {*students.IDENTIFIERS, *students.FULL_NAMES}
-        is_likely = plain(heading) in names or IDENTIFYING.search(heading.casefold())
-        # Microsoft Forms numbers its rows under ID, before the times of starting and finishing.
-        is_counter = place == 0 and all(len(r) > 2 and all(map(is_date, r[1:3])) for r in body[:3])
-        if (
-            is_likely
-            and not _column(heading, wanted)
-            and not (is_counter and plain(heading) == "id")
-        ):
-            found = sum(bool(roll.find(row[place])) for row in body if place < len(row))
-            counts[heading] = found, plain(heading) not in EMAIL, plain(heading) != "id"
-    if not counts:
+        name = plain(heading)
+        is_likely = name in KNOWN or IDENTIFYING.search(heading.casefold())
+        is_counter = is_numbered and (place, name) == (0, "id")
+        if is_likely and not is_counter and not _column(heading, wanted):
+            found = {roll.find(row[place]) for row in body if place < len(row)} - {None}
+            # A seat's or a response's number may find as many, in a class numbered from 1.
+            weight = 2 if STUDENTS_OWN.search(name) else 1
+            scores[heading] = weight * len(found), name not in EMAIL, name != "id"
+    if not scores:
         raise ValueError(f"none of {quoted(rows[top], 8)} identifies a student; give --id-column")
-    return max(counts, key=lambda heading: counts[heading])
+    return max(scores, key=lambda heading: scores[heading])
 
 
 def _times(cells: dict[int, str]) -> dict[int, tuple[datetime, ...]]:
