@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=logical --maxprocesses=4
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 READER := .venv/.reader-installed
 DEVELOPER := .venv/.developer-installed
 PYTORCH := .venv-pytorch
@@ -12,6 +12,8 @@ endif
 
 .PHONY: book notebooks pdf slides lab edit serve lint check chapter test bench pytorch tex-programs test-programs browsers
 .NOTPARALLEL:
+# Or each of the hundreds of kernels and builds would compile the same code.
+unexport PYTHONDONTWRITEBYTECODE
 
 book: $(READER)
 	$(BIN)/likelihood-book site $(IN_LANGUAGE)

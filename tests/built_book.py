@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import preloaded
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
@@ -16,6 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).parents[1]
 # The fixture, its command and its folder. The site comes last, since it offers the PDFs.
 EDITIONS = [("pdfs", "pdf", "pdf"), ("pdfs", "slides", "pdf"), ("site", "site", "html")]
+SPHINX_COMMANDS = {"notebooks", "pdf", "site", "slides"}
 expect.set_options(timeout=60_000)  # only a failure waits so long, however busy the machine
 QUIET_CHROMIUM = [
     "--disable-background-networking",
@@ -26,8 +28,16 @@ QUIET_CHROMIUM = [
 ]
 
 
-def likelihood_book(*arguments, cwd=ROOT, **options):
-    """Run the command as a reader would, and return the finished process."""
+def likelihood_book(*arguments, cwd=ROOT, afresh=False, **options):
+    """Run the command as a reader would, and return the finished process.
+
+    A test's own book is built with Sphinx already loaded, unless it asks for a Python `afresh`.
+    """
+    env = options.get("env", os.environ)
+    is_small_build = cwd != ROOT and arguments and arguments[0] in SPHINX_COMMANDS
+    is_plain = options.keys() <= {"env"} and env.get("PYTHONPATH") == os.getenv("PYTHONPATH")
+    if "PYTEST_VERSION" in os.environ and is_small_build and is_plain and not afresh:
+        return preloaded.run(list(map(str, arguments)), cwd, env)
     command = [sys.executable, "-m", "likelihood_book", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, capture_output=True, text=True, **options)
 
@@ -93,7 +103,8 @@ def pdfs(built):
 
 @contextmanager
 def chromium():
-    path = shutil.which("chromium")
+    # The same engine, without the windows and toolbars that cost most of a short test.
+    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     assert path, "chromium is not on PATH; `make test` installs it"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=QUIET_CHROMIUM)

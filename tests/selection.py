@@ -1,9 +1,13 @@
-"""Which tests a run takes, and which of them share a worker."""
+"""Which tests a run takes, which of them share a worker, and in what order."""
+
+import gc
+import os
 
 import pages
 import pytest
 
 HEAVY_FIXTURES = {"browser", "built"}
+BUILDING_MORE = {"test_without_solutions"}  # it goes on from the shared builds to others
 FOLDERS_ABOUT_PAGES = {"book", "claims", "build", "editions", "project", "reading", "typesetting"}
 
 
@@ -15,6 +19,19 @@ def pytest_addoption(parser):
         metavar="PAGE",
         help="build and test only the pages whose file names begin so, such as 05",
     )
+
+
+def pytest_configure():
+    gc.set_threshold(100_000)  # formulas and parsed pages are many long-lived objects
+
+
+def pytest_collection_finish():
+    gc.freeze()
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since a test often waits for a browser, a kernel or a frame."""
+    return os.cpu_count() + 1
 
 
 def pytest_ignore_collect(collection_path, config):
@@ -32,13 +49,38 @@ def page_of(item):
     return named if named in pages.PAGES else None
 
 
+def group_of(item):
+    """A page runs once in each worker that needs it, and so does a file's fixture."""
+    return page_of(item) or item.path.stem
+
+
+def in_order_of_work(items):
+    """One worker builds the book while the others take the long tests that can do without it.
+
+    The short tests come last, so that the workers finish together.
+    """
+    built = {group_of(item) for item in items if "built" in item.fixturenames}
+    heavy = {group_of(item) for item in items if item.get_closest_marker("heavy")}
+
+    def turn(item):
+        group = group_of(item)
+        is_page = group in pages.PAGES
+        if group in built:
+            return 0 if group in BUILDING_MORE else 2 if is_page else 3
+        return 1 if group in heavy or is_page else 4
+
+    places = {group: k for k, group in enumerate(dict.fromkeys(map(group_of, items)))}
+    return sorted(items, key=lambda item: (turn(item), places[group_of(item)]))
+
+
 @pytest.hookimpl(tryfirst=True)  # before -m and xdist read the marks
 def pytest_collection_modifyitems(config, items):
     for item in items:
         if HEAVY_FIXTURES & set(item.fixturenames):
             item.add_marker("heavy")
-        # A page runs once in each worker that needs it, and so does a file's fixture.
-        item.add_marker(pytest.mark.xdist_group(page_of(item) or item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(group_of(item)))
+    if hasattr(config, "workerinput"):
+        items[:] = in_order_of_work(items)
     if only := tuple(config.getoption("only")):
         for start in only:
             if not any(name.startswith(start) for name in pages.PAGES):

@@ -89,7 +89,7 @@ def test_a_site_that_is_written_in_part_is_the_one_that_is_written_whole(tmp_pat
     site = book / "_build" / "html"
 
     def written():
-        build("site", cwd=book)
+        build("site", cwd=book, afresh=True)  # each with its own order of sets
         files = (file for file in site.rglob("*") if file.is_file())
         return {file.relative_to(site).as_posix(): file.read_bytes() for file in files}
 
