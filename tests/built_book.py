@@ -1,13 +1,13 @@
 """Fixtures for the real book, built once a run, and for a browser that stays on this machine."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import preloaded
 import pytest
@@ -19,6 +19,8 @@ ROOT = Path(__file__).parents[1]
 EDITIONS = [("pdfs", "pdf", "pdf"), ("pdfs", "slides", "pdf"), ("site", "site", "html")]
 SPHINX_COMMANDS = {"notebooks", "pdf", "site", "slides"}
 expect.set_options(timeout=60_000)  # only a failure waits so long, however busy the machine
+# Playwright matches a pattern itself, where it would ask a function about every request.
+ELSEWHERE = re.compile(r"^(?!(?:file|data|blob):|\w+://127\.0\.0\.1(?::\d+)?/)")
 QUIET_CHROMIUM = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -116,11 +118,6 @@ def browser():
         yield running
 
 
-def is_elsewhere(url):
-    parts = urlsplit(url)
-    return parts.scheme not in {"file", "data", "blob"} and parts.hostname != "127.0.0.1"
-
-
 def guarded_page(browser, problems, **options):
     """A page that aborts requests to other hosts, and lists them and its errors in `problems`."""
 
@@ -133,7 +130,7 @@ def guarded_page(browser, problems, **options):
             problems.append(f"console error: {message.text} ({message.location.get('url')})")
 
     context = browser.new_context(**{"viewport": {"width": 1400, "height": 900}, **options})
-    context.route(is_elsewhere, refuse)
+    context.route(ELSEWHERE, refuse)
     page = context.new_page()
     page.on("console", note)
     page.on("pageerror", lambda error: problems.append(f"uncaught error: {error}"))

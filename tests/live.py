@@ -21,12 +21,22 @@ MOVE = """(root, moves) => moves.forEach(([row, value]) => {
 })"""
 
 
+def selector_of(label):
+    return f'.live-figure[data-label="{label}"]'
+
+
+def ask(page, label, function, argument=None):
+    """As a figure's `locator.evaluate`, in one trip to the browser where that makes three."""
+    script = f"([selector, given]) => ({function})(document.querySelector(selector), given)"
+    return page.evaluate(script, [selector_of(label), argument])
+
+
 class Live:
     """A figure on a page. Settings are dicts from a control's label to its value."""
 
     def __init__(self, page, figure):
         self.page, self.figure = page, figure
-        self.selector = f'.live-figure[data-label="{figure.label}"]'
+        self.selector = selector_of(figure.label)
         self.root = page.locator(self.selector)
         self.root.scroll_into_view_if_needed()
         page.wait_for_function("(root) => root.liveFigure", arg=self.root.element_handle())
@@ -36,9 +46,7 @@ class Live:
         return self.figure.state({self.controls[name]: v for name, v in (settings or {}).items()})
 
     def ask(self, function, argument=None):
-        """As `root.evaluate`, in one trip to the browser where that makes three."""
-        script = f"([selector, given]) => ({function})(document.querySelector(selector), given)"
-        return self.page.evaluate(script, [self.selector, argument])
+        return ask(self.page, self.figure.label, function, argument)
 
     def reset(self):
         self.ask("(root) => root.querySelector('[data-tool=reset]').click()")
@@ -62,7 +70,7 @@ class Live:
         )
 
     def texts(self):
-        return self.root.locator("output").all_text_contents()
+        return self.ask("(root) => [...root.querySelectorAll('output')].map((e) => e.textContent)")
 
     def compute(self, fields, state):
         """The browser's numbers for a layer or a readout; NumPy's for a layer that never moves."""
@@ -125,15 +133,18 @@ class LivePanels:
 @pytest.fixture(scope="session")
 def on_site(site, browser):
     """Find a figure of the built site. One tab serves all the tests, a page at a time."""
-    problems = []
+    problems, started = [], {}
     tab = guarded_page(browser, problems)
 
     def find(name, label):
         address = (site / pages.address(name)).as_uri()
         if tab.url != address:
             tab.goto(address)
+            started.clear()
         (figure,) = (item for item in pages.run(name).figures if item.label == label)
-        live = Live(tab, figure)
+        if label not in started:
+            started[label] = Live(tab, figure)
+        live = started[label]
         live.reset()
         return live
 

@@ -4,6 +4,8 @@ import re
 import shutil
 import subprocess
 import unicodedata
+from functools import cache, lru_cache
+from html.parser import HTMLParser
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -49,6 +51,24 @@ def soup(site, page):
     return BeautifulSoup((site / "chapters" / f"{page}.html").read_text("utf-8"), "html.parser")
 
 
+@lru_cache(maxsize=2)
+def _parsed(html):
+    return BeautifulSoup(html, "html.parser")
+
+
+def shared_soup(file):
+    """A page that other tests read too, so it must not be changed."""
+    return _parsed(file.read_text("utf-8"))
+
+
+def start_tags(file):
+    """Each element's name and attributes, which take far less time to read than a tree."""
+    tags, parser = [], HTMLParser()
+    parser.handle_starttag = lambda name, pairs: tags.append((name, {k: v or "" for k, v in pairs}))
+    parser.feed(file.read_text("utf-8"))
+    return tags
+
+
 def plain(text):
     """One line, with ligatures, mathematical alphabets and special spaces made ordinary."""
     return " ".join(unicodedata.normalize("NFKC", text).split())
@@ -63,7 +83,14 @@ def poppler(*command):
 
 
 def pdf_pages(pdf):
-    return [plain(page) for page in poppler("pdftotext", "-layout", pdf, "-").split("\f")]
+    return list(_pages_of(Path(pdf).read_bytes()))
+
+
+@cache
+def _pages_of(content):
+    command = ["pdftotext", "-layout", "-", "-"]
+    text = subprocess.run(command, input=content, capture_output=True, check=True).stdout
+    return [plain(page) for page in text.decode().split("\f")]
 
 
 def pdf_text(pdf):

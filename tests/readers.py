@@ -15,6 +15,7 @@ from built_book import ROOT, guarded_page
 from playwright.sync_api import expect
 
 LONG = 300_000  # milliseconds for a whole chapter to run on a busy machine
+SCRIPTABLE = "--LabApp.expose_app_in_browser=True"
 QUIET_LAB = [
     *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=None"),
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -36,7 +37,8 @@ class Reader:
     def installing(cls, home, *requirements):
         reader = cls(home, home / "environment")
         subprocess.run([sys.executable, "-m", "venv", reader.venv], check=True)
-        reader.pip("install", "--quiet", "--no-compile", *requirements)
+        uv = [sys.executable, "-m", "uv", "pip", "install", "--python", reader.venv]
+        reader.run(*uv, *requirements, at_home=False)  # pip takes ten times as long
         return reader
 
     def pip(self, *arguments):
@@ -78,6 +80,20 @@ class Lab:
         expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible(timeout=LONG)
         wait_for_kernel(page, "Idle")
 
+    def open_beside(self, page, file):
+        """In a JupyterLab that is on screen already, and was started with `SCRIPTABLE`."""
+        page.evaluate(
+            "async (path) => { await jupyterapp.commands.execute('docmanager:open', {path}); }",
+            file,
+        )
+        expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible(timeout=LONG)
+        wait_for_kernel(page, "Idle")
+
+    def close_all(self, page):
+        page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((tab) => tab.dispose())")
+        expect(page.locator(".jp-Notebook")).to_have_count(0)
+        self.stop_kernels(page)
+
     def stop_kernels(self, page):
         headers = {"Authorization": f"token {self.token}"}
         for session in page.request.get(f"{self.url}api/sessions", headers=headers).json():
@@ -112,11 +128,17 @@ def save(page):
         page.keyboard.press("Control+s")
 
 
-@pytest.fixture
-def lab_page(browser):
+@contextmanager
+def page_for_lab(browser):
     """JupyterLab logs harmless errors of its own, so only requests to other hosts count here."""
     problems = []
     page = guarded_page(browser, problems)
     yield page
     page.context.close()
     assert not [problem for problem in problems if "another host" in problem]
+
+
+@pytest.fixture
+def lab_page(browser):
+    with page_for_lab(browser) as page:
+        yield page

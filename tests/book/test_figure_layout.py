@@ -4,13 +4,13 @@ from pathlib import Path
 
 import pages
 import pytest
-from bs4 import BeautifulSoup
 from figures.samples import sample
-from live import with_runtime
+from live import ask, with_runtime
+from publishing import shared_soup
 
 from helpers.figures.render.embedding import in_slide, page_body
 
-FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8")
+FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8").rstrip(";\n")
 SIZES = {"phone": (390, 720), "laptop": (1366, 660), "projector": (1920, 1080)}
 # Others may scroll, with a cue.
 WHOLE_ON_A_PHONE = {"fig-coin-table", "fig-constant-model", "fig-hidden-noise"}
@@ -21,6 +21,7 @@ SLIDE = """<style>.figure-slide {{
 }}</style>"""
 PIXELS = """(texts) => texts.map(
   (text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)"""
+LABELS = "(roots) => roots.map((root) => root.dataset.label)"
 every_page = pytest.mark.parametrize("name", pages.WITH_FIGURES)
 
 
@@ -32,24 +33,23 @@ def each_size(page):
         yield size
 
 
-def faults(root, size, place):
-    label = root.get_attribute("data-label")
+def faults(page, label, size, place):
     fits_a_phone = place == "full screen" and label in WHOLE_ON_A_PHONE
     wanted = {"fitted": place != "in the page", "together": size != "phone" or fits_a_phone}
     wanted |= {"scaled": place == "in a slide", "touch": size == "phone"}
-    return [f"{label}, {place}, on a {size}: {fault}" for fault in root.evaluate(FAULTS, wanted)]
+    found = ask(page, label, FAULTS, wanted)
+    return [f"{label}, {place}, on a {size}: {fault}" for fault in found]
 
 
 def test_a_broken_layout_is_noticed(alone):
     broken = "<style>.figure-console{height:0}.figure-panel{min-width:900px}</style>"
-    found = " ".join(
-        faults(alone(sample(), wrap=lambda html: broken + html).root, "laptop", "full screen")
-    )
+    live = alone(sample(), wrap=lambda html: broken + html)
+    found = " ".join(faults(live.page, live.figure.label, "laptop", "full screen"))
     for fault in ("overlaps", "sticks out", "cannot be reached", "not on screen together"):
         assert fault in found
     cramped = "<style>.figure-panel svg{width:50%}input{max-height:30px}label{padding:99px}</style>"
-    root = alone(sample(), wrap=lambda html: cramped + html, viewport={"width": 390, "height": 720})
-    found = " ".join(faults(root.root, "phone", "in the page"))
+    live = alone(sample(), wrap=lambda html: cramped + html, viewport={"width": 390, "height": 720})
+    found = " ".join(faults(live.page, live.figure.label, "phone", "in the page"))
     for fault in ("text has", "by 30 pixels", "swallow the screen"):
         assert fault in found
 
@@ -59,13 +59,13 @@ def test_in_the_page_and_full_screen(name, site, page):
     page.goto((site / pages.address(name)).as_uri())
     # As on an iPhone. The styles are the same, and this needs no real click.
     page.evaluate("delete Element.prototype.requestFullscreen")
-    roots, found = page.locator(".live-figure").all(), []
-    assert roots
+    labels, found = page.locator(".live-figure").evaluate_all(LABELS), []
+    assert labels
     for size in each_size(page):
-        for root in roots:
-            found += faults(root, size, "in the page")
-            root.locator("[data-tool=full-screen]").dispatch_event("click")
-            found += faults(root, size, "full screen")
+        for label in labels:
+            found += faults(page, label, size, "in the page")
+            ask(page, label, "(root) => root.querySelector('[data-tool=full-screen]').click()")
+            found += faults(page, label, size, "full screen")
             page.keyboard.press("Escape")
         sizes = page.locator(".still-figure text").evaluate_all(PIXELS)
         found += [f"a diagram's text has {n:.1f} pixels on a {size}" for n in set(sizes) if n < 11]
@@ -74,18 +74,18 @@ def test_in_the_page_and_full_screen(name, site, page):
 
 @every_page
 def test_in_a_slide_and_on_its_own_page(name, site, page):
-    chapter = BeautifulSoup((site / pages.address(name)).read_text("utf-8"), "html.parser")
-    figures, found = [str(root) for root in chapter.select(".live-figure")], []
+    chapter = shared_soup(site / pages.address(name))
+    figures, found = {root["data-label"]: str(root) for root in chapter(class_="live-figure")}, []
     assert figures
     for size in each_size(page):
         width, height = SIZES[size]
         deck = SLIDE.format(scale=min(width / 1280, height / 720))
-        for html in figures:
+        for label, html in figures.items():
             bodies = {
                 "in a slide": deck + in_slide(html, "one"),
                 "on its own page": page_body(html, "The book", "index.html"),
             }
             for place, body in bodies.items():
                 page.set_content(with_runtime(body))
-                found += faults(page.locator(".live-figure"), size, place)
+                found += faults(page, label, size, place)
     assert not found, "\n".join(found)

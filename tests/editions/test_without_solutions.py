@@ -7,10 +7,12 @@ import zipfile
 import pages
 import pytest
 from built_book import ROOT, build
+from editions.notebooks import student
 from editions.slides import looking
 from publishing import letters, pdf_text, soup
 
 from helpers.questions import FormulaQuestion, NumberQuestion
+from helpers.questions.exercises import _only_exercise
 
 pytestmark = pytest.mark.heavy
 
@@ -61,20 +63,30 @@ def secrets(site):
     return {kind: {p for p in each if p not in elsewhere} for kind, each in found.items()}
 
 
+@pytest.fixture(scope="module")
+def prose(editions):
+    """Only runs of words can hide a phrase, and dropping the rest makes the search quick."""
+    runs = (run for text in editions.values() for run in re.split("[<>]", text) if " " in run)
+    return letters(" ".join(dict.fromkeys(runs)))
+
+
 @pytest.mark.parametrize("kind", ["solutions", "notes", "instructors"])
-def test_no_file_has_their_words(editions, secrets, kind):
+def test_no_file_has_their_words(prose, secrets, kind):
     assert len(secrets[kind]) > 20
-    # Only runs of words can hide a phrase, and dropping the rest makes the search quick.
-    prose = (run for text in editions.values() for run in re.findall(r"[^<>]* [^<>]*", text))
-    everything = letters(" ".join(dict.fromkeys(prose)))
-    assert not [phrase for phrase in secrets[kind] if phrase in everything]
+    assert not [phrase for phrase in secrets[kind] if phrase in prose]
+
+
+def questions_of(site, name):
+    """From the page's notebook, which holds them all and, unlike the page, need not be run."""
+    cells = student.tagged(student.read(site, name), "answer")
+    return [_only_exercise(re.search(r'"(\S+)"\)$', cell.source)[1])._question for cell in cells]
 
 
 def test_no_file_has_a_check_or_its_answer(editions, site):
     everything = "\n".join(text for file, text in editions.items() if "_static" not in file.parts)
     signs = r'class="answer-box|packed so that you do not see|data-answer|book\.pdf|mybinder'
     assert not re.findall(signs, everything)
-    questions = [question for name in pages.CHAPTERS for question in pages.run(name).questions]
+    questions = [question for name in pages.CHAPTERS for question in questions_of(site, name)]
     numbers = [repr(q.answer) for q in questions if isinstance(q, NumberQuestion)]
     formulas = [q.answer for q in questions if isinstance(q, FormulaQuestion)]
     answers = [text for text in numbers + formulas if len(text) > 14]

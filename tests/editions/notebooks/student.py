@@ -84,10 +84,18 @@ class Student:
         assert not faults(cell), source
         return cell
 
+    def forget_every_name(self):
+        # %reset collects garbage, and would go over all of sympy's objects each time.
+        self.run("__import__('gc').freeze()\n%reset -f")
+
 
 @contextmanager
 def at_work(folder):
     place = {"metadata": {"path": str(folder)}}
-    client = NotebookClient(new_notebook(), allow_errors=True, resources=place)
+    client = NotebookClient(
+        new_notebook(), allow_errors=True, resources=place, shutdown_kernel="immediate"
+    )
     with client.setup_kernel():
-        yield Student(client)
+        student = Student(client)
+        student.run("__import__('gc').set_threshold(100_000)")  # as in a build's kernel
+        yield student

@@ -12,7 +12,7 @@ from built_book import ROOT
 from editions.notebooks import student
 from nbformat.v4 import new_markdown_cell, new_notebook
 from playwright.sync_api import expect
-from readers import LONG, Reader, copy_of_repository, run_all, save
+from readers import LONG, SCRIPTABLE, Reader, copy_of_repository, page_for_lab, run_all, save
 
 from likelihood_book.editions.notebooks.edition import METADATA
 from likelihood_book.editions.notebooks.install import install_cell
@@ -40,8 +40,18 @@ def folder(tmp_path_factory, site):
 
 @pytest.fixture(scope="session")
 def lab(folder, tmp_path_factory):
-    with Reader(tmp_path_factory.mktemp("home")).jupyterlab(*LAB, folder, cwd=ROOT) as running:
+    reader = Reader(tmp_path_factory.mktemp("home"))
+    with reader.jupyterlab(*LAB, folder, SCRIPTABLE, cwd=ROOT) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def open_lab(lab, browser):
+    """One tab for all the notebooks, since JupyterLab takes longer to load than any of them."""
+    with page_for_lab(browser) as page:
+        page.goto(f"{lab.url}lab/workspaces/reading?token={lab.token}&reset")
+        expect(page.locator(".jp-Launcher")).to_be_visible(timeout=LONG)
+        yield page
 
 
 def assert_reads_whole(page, notebook):
@@ -63,10 +73,15 @@ def assert_reads_whole(page, notebook):
 
 
 @pytest.mark.parametrize("name", sorted({*pages.CHAPTERS, *pages.WITH_FIGURES}))
-def test_it_reads_whole_before_it_is_run(name, site, lab, lab_page):
-    lab.open(lab_page, f"{name}.ipynb")
-    assert_reads_whole(lab_page, student.read(site, name))
-    lab.stop_kernels(lab_page)
+def test_it_reads_whole_before_it_is_run(name, site, lab, open_lab):
+    notebook = student.read(site, name)
+    # MathJax would remember a definition, and lend it to the next notebook.
+    assert not re.search(r"\\(newcommand|def|let|require)\b", nbformat.writes(notebook))
+    try:
+        lab.open_beside(open_lab, f"{name}.ipynb")
+        assert_reads_whole(open_lab, notebook)
+    finally:
+        lab.close_all(open_lab)
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +92,7 @@ def own_jupyter(tmp_path_factory):
     archive = Path(
         shutil.make_archive(home / "commit", "zip", home, copy_of_repository(home / "book").name)
     )
+    reader.env["PIP_COMPILE"] = "no"  # most of each library is never imported
     before = set(reader.pip("freeze").splitlines())
     cell = install_cell(archive.as_uri())
     with_no_git = f"import os\nos.environ['PATH'] = ''\n{cell}"

@@ -1,5 +1,6 @@
 """Each notebook, before any cell is run, against its page on the site."""
 
+import copy
 import re
 from collections import Counter
 from functools import cache
@@ -13,7 +14,7 @@ from bs4 import BeautifulSoup
 from editions.notebooks.student import code, forms, read, tagged
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from publishing import soup
+from publishing import shared_soup
 
 from helpers.questions.exercises import unseal
 
@@ -47,7 +48,7 @@ def captions(notebook):
 
 @every_page
 def test_it_says_all_that_the_page_says_and_keeps_the_solutions_sealed(site, name):
-    notebook, page = read(site, name), soup(site, name).article
+    notebook, page = read(site, name), copy.copy(shared_soup(site / pages.address(name)).article)
     shown = text_of(rendered(*markdown(notebook), *captions(notebook)))
     sealed = text_of(rendered(*solutions(notebook)))
     for machinery in page.select(".live-figure, .answer-box, .answer-note, .cell_output, summary"):
@@ -76,7 +77,7 @@ def test_it_holds_nothing_meant_for_authors(site, name):
 
 @every_page
 def test_it_has_every_picture_equation_number_and_check(site, name):
-    notebook, page = read(site, name), soup(site, name)
+    notebook, page = read(site, name), shared_soup(site / pages.address(name))
     stored = nbformat.writes(notebook)
     pictures = len(re.findall(r'"image/png": "iVBOR|data:image/png;base64,iVBOR', stored))
     assert pictures >= len(page.select("figure")) - len(page.select(".solution figure"))
@@ -110,7 +111,7 @@ def test_it_says_how_to_keep_work_before_asking_for_any(site, name):
 def test_an_exercise_without_a_box_links_to_the_notebook(site, name):
     answers = (cell.source for cell in tagged(read(site, name), "answer"))
     numbers = {n for source in answers for n in unseal(re.search(r'"(\S+)"\)$', source)[1])}
-    for note in soup(site, name).select(".answer-note"):
+    for note in shared_soup(site / pages.address(name)).select(".answer-note"):
         link = site / pages.address(name) / ".." / note.select_one("a[download]")["href"]
         assert link.resolve() == (site / "downloads" / f"{name}.ipynb").resolve()
         assert re.search(r"Exercise (\S+) in", note.get_text())[1] in numbers

@@ -42,13 +42,13 @@ def answer_with_no_other_cell_run(student, notebook, name):
     cells = tagged(notebook, "answer")
     for cell, question in zip(cells, pages.run(name).questions if cells else [], strict=True):
         for which, sign in [("answer", "✓"), ("mistake", "✗")]:
-            student.run("%reset -f")
+            student.forget_every_name()
             assert said(student.run(answered(cell.source, question, which))).startswith(sign)
     for cell in tagged(notebook, "solution"):
-        student.run("%reset -f")
+        student.forget_every_name()
         asked = student.run(edited(cell.source, "# show_solution", "show_solution"))
         assert forms(asked, "text/markdown")[0].startswith("**Solution to Exercise")
-    student.run("%reset -f")
+    student.forget_every_name()
 
 
 def run_all(student, notebook):

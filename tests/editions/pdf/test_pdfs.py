@@ -1,6 +1,7 @@
 """The real PDFs and slides: their text and logs, against the site."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from pages import CHAPTERS, PAGES, source
@@ -34,6 +35,26 @@ def numbered_things(page):
         yield plain(title.span.extract().text), title.text.partition("$")[0]
 
 
+def longest_words(fold):
+    return str(max(fold.select("p")[-1].find_all(string=True, recursive=False), key=len))
+
+
+@pytest.fixture(scope="module")
+def on_the_site(site):
+    """What each page says, from one reading of it. Each step takes from the page what it reads."""
+    found = {}
+    for name in PAGES:
+        page, says = soup(site, name), found.setdefault(name, SimpleNamespace())
+        says.title = page.h1.text
+        if name in CHAPTERS:
+            says.hints = list(map(longest_words, page(class_=["exercise-hint", "guess-answer"])))
+        solutions = [fold.extract() for fold in page("details", class_="solution")]
+        says.solutions = [(fold.summary.text, list(fold.stripped_strings)) for fold in solutions]
+        says.elsewhere = page.text
+        says.numbered = list(numbered_things(page))
+    return found
+
+
 def is_in(text, name, title):
     starts = (found.end() for found in re.finditer(rf"{re.escape(name)}\b", text))
     return any(letters(text[start : start + 200]).startswith(letters(title)) for start in starts)
@@ -47,9 +68,9 @@ def test_nothing_overflows_and_nothing_is_left_unrendered(pdfs, name):
 
 
 @pytest.mark.parametrize("name", EDITIONS)
-def test_every_figure_and_statement_is_in_the_book_under_its_number(site, pdfs, name):
+def test_every_figure_and_statement_is_in_the_book_under_its_number(on_the_site, pdfs, name):
     text = pdf_text(pdfs / name)
-    things = [thing for page in PAGES for thing in numbered_things(soup(site, page))]
+    things = [thing for page in on_the_site.values() for thing in page.numbered]
     assert len(things) > 10 * len(CHAPTERS)
     assert not [thing for thing in things if not is_in(text, *thing)]
 
@@ -76,15 +97,14 @@ def test_plotting_code_stays_off_paper(site, pdfs):
     assert not [label for label in labels if f"figure{letters(label)}" in text]
 
 
-def test_solutions_are_in_the_book_and_not_in_the_student_edition(site, pdfs):
+def test_solutions_are_in_the_book_and_not_in_the_student_edition(on_the_site, pdfs):
     full, student = (pdf_text(pdfs / name) for name in EDITIONS)
     assert not re.search("Solution (to Exercise|on page)", student)
-    pages = [soup(site, page) for page in PAGES]
-    solutions = [fold.extract() for page in pages for fold in page.select("details.solution")]
-    elsewhere = letters(" ".join(page.text for page in pages))
-    phrases = [letters(words) for fold in solutions for words in fold.stripped_strings]
+    solutions = [solution for page in on_the_site.values() for solution in page.solutions]
+    elsewhere = letters(" ".join(page.elsewhere for page in on_the_site.values()))
+    phrases = [letters(words) for _, texts in solutions for words in texts]
     secrets = [phrase for phrase in phrases if len(phrase) > 40 and phrase not in elsewhere]
-    assert not [fold.summary.text for fold in solutions if plain(fold.summary.text) not in full]
+    assert not [heading for heading, _ in solutions if plain(heading) not in full]
     full, student = letters(full), letters(student)
     assert sum(secret in full for secret in secrets) > len(solutions)
     assert not [secret for secret in secrets if secret in student]
@@ -118,12 +138,12 @@ def test_a_terms_bold_page_is_in_the_chapter_that_defines_it(pdfs, term, chapter
 
 
 @pytest.mark.parametrize("name", EDITIONS)
-def test_every_hint_and_every_guesss_answer_is_at_the_back(site, pdfs, name):
+def test_every_hint_and_every_guesss_answer_is_at_the_back(on_the_site, pdfs, name):
     sides = [letters(side) for side in pdf_pages(pdfs / name)]
     start = next(k for k, side in enumerate(sides) if side.startswith("guessesandhintslikelihood"))
-    heads = "guessesandhints|" + "|".join(letters(soup(site, c).h1.text) for c in CHAPTERS)
+    heads = "guessesandhints|" + "|".join(letters(on_the_site[c].title) for c in CHAPTERS)
     back = re.sub(heads, "", "".join(sides[start:]))
     for chapter in CHAPTERS:
-        for fold in soup(site, chapter).select(".exercise-hint, .guess-answer"):
-            words = max(fold.select("p")[-1].find_all(string=True, recursive=False), key=len)
-            assert re.sub(heads, "", letters(words))[:25] in back, fold.text
+        assert on_the_site[chapter].hints
+        for words in on_the_site[chapter].hints:
+            assert re.sub(heads, "", letters(words))[:25] in back, words

@@ -6,7 +6,7 @@ import re
 import pages
 import pytest
 from editions.slides import looking, symbols
-from publishing import letters, pdf_pages, poppler
+from publishing import letters, pdf_pages, poppler, shared_soup
 
 from likelihood_book.build import publish
 from likelihood_book.project import contents
@@ -22,7 +22,7 @@ OVERFLOW = re.compile(r"^(?:Overfull|Missing character).*", re.MULTILINE)
 
 @pytest.mark.parametrize("name", WRITTEN)
 def test_it_is_a_whole_lecture(site, name):
-    assert not looking.missing_from_lecture(looking.markup(site, name))
+    assert not looking.missing_from_lecture(shared_soup(site / "slides" / f"{name}.html"))
 
 
 @pytest.mark.parametrize("name", WRITTEN)
@@ -43,7 +43,7 @@ def test_the_handout_has_a_wide_page_for_each_frame_and_all_of_them_fit(
     pdf = pdfs / f"slides-{name[:2]}.pdf"
     width, height = re.search(r"([\d.]+) x ([\d.]+) pts", poppler("pdfinfo", pdf)).groups()
     assert float(width) / float(height) == pytest.approx(16 / 9, rel=1e-3)
-    titles = looking.markup(site, name).select(".frame h2")
+    titles = shared_soup(site / "slides" / f"{name}.html").select(".frame h2")
     for title, text in zip(titles, pdf_pages(pdf)[1:-1], strict=True):
         for words in title.find_all(string=True, recursive=False):
             assert letters(words) in letters(text)

@@ -9,18 +9,16 @@ from pathlib import Path
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import pytest
-from bs4 import BeautifulSoup
 from built_book import ROOT
 from pages import CHAPTERS, PAGES
 from playwright.sync_api import expect
+from publishing import start_tags
 
 PHONE = {"width": 375, "height": 667}
 LAPTOP = {"width": 1400, "height": 900}
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-VIOLATIONS = """async () => (await axe.run({preload: false, resultTypes: ["violations"]}))
-    .violations
-    .filter(found => ["serious", "critical"].includes(found.impact))
-    .map(found => `${found.id}: ${found.nodes.slice(0, 3).map(node => node.html.slice(0, 200))}`)"""
+VIOLATIONS = Path(__file__).with_name("violations.js").read_text("utf-8")
+LINKS = {"a": "href", "link": "href", "script": "src", "img": "src"}
 PROSE = """() => {
     const article = document.querySelector("article").cloneNode(true);
     article.querySelectorAll("pre, code, script, style, .katex").forEach(n => n.remove());
@@ -71,14 +69,30 @@ def test_a_page_is_light_typeset_and_accessible_on_a_dark_phone_and_a_laptop(sit
     assert not page.evaluate(VIOLATIONS)
 
 
+@pytest.mark.parametrize(
+    "faint",
+    [
+        '<span style="color: #bbb">faint</span>',
+        '<span style="background: #222"><span>faint</span></span>',
+        '<span style="opacity: 0.2"><span>faint</span></span>',
+    ],
+)
+def test_one_faint_word_among_many_sound_ones_is_noticed(page, faint):
+    code = "<span>sound</span> " * 5
+    page.set_content(f'<html lang="en"><title>Code</title><pre>{code}{faint} {code}</pre>')
+    page.add_script_tag(path=AXE)
+    (found,) = page.evaluate(VIOLATIONS)
+    assert re.fullmatch("color-contrast: <span[^>]*>faint</span>", found)
+
+
 def test_every_link_within_the_site_leads_somewhere(site):
-    pages = {f: BeautifulSoup(f.read_text("utf-8"), "html.parser") for f in site.rglob("*.html")}
-    ids = {file: [tag["id"] for tag in page.select("[id]")] for file, page in pages.items()}
+    pages = {file: start_tags(file) for file in site.rglob("*.html")}
+    ids = {file: [tag["id"] for _, tag in page if "id" in tag] for file, page in pages.items()}
     broken = []
     for file, page in pages.items():
         assert len(ids[file]) == len(set(ids[file])), f"{file.name} repeats an id"
-        for tag in page.select("a[href], link[href], script[src], img[src]"):
-            url, anchor = urldefrag(urljoin(file.as_uri(), tag.get("href", tag.get("src"))))
+        for link in {tag[LINKS[kind]] for kind, tag in page if LINKS.get(kind) in tag}:
+            url, anchor = urldefrag(urljoin(file.as_uri(), link))
             target = local_file(url)
             found = target.is_file() and (not anchor or anchor in ids[target])
             if url.startswith("file:") and not (found and target.is_relative_to(site)):
