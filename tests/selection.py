@@ -7,8 +7,8 @@ import pages
 import pytest
 
 HEAVY_FIXTURES = {"browser", "built"}
-BUILDING_MORE = {"test_without_solutions"}  # it goes on from the shared builds to others
 FOLDERS_ABOUT_PAGES = {"book", "claims", "build", "editions", "project", "reading", "typesetting"}
+BUILDING_MORE = {"test_without_solutions"}  # it goes on from the shared builds to others
 
 
 def pytest_addoption(parser):
@@ -55,18 +55,20 @@ def group_of(item):
 
 
 def in_order_of_work(items):
-    """One worker builds the book while the others take the long tests that can do without it.
+    """The shared builds start first, and the other workers take the long tests that need none.
 
     The short tests come last, so that the workers finish together.
     """
-    built = {group_of(item) for item in items if "built" in item.fixturenames}
+    japanese = [group_of(item) for item in items if "japanese_site" in item.fixturenames]
+    built = {group_of(item) for item in items if "built" in item.fixturenames}.union(japanese)
+    building = BUILDING_MORE.union([group for group in japanese if group not in pages.PAGES][:1])
     heavy = {group_of(item) for item in items if item.get_closest_marker("heavy")}
 
     def turn(item):
         group = group_of(item)
         is_page = group in pages.PAGES
         if group in built:
-            return 0 if group in BUILDING_MORE else 2 if is_page else 3
+            return 0 if group in building else 2 if is_page else 3
         return 1 if group in heavy or is_page else 4
 
     places = {group: k for k, group in enumerate(dict.fromkeys(map(group_of, items)))}
