@@ -52,6 +52,12 @@ def test_values_are_printed_as_a_person_would(tmp_path, written, printed):
     assert made.variant("s", "1").statement.strip() == printed
 
 
+def test_a_list_of_values_has_no_english_in_japanese(tmp_path, monkeypatch):
+    monkeypatch.setenv("LIKELIHOOD_BOOK_LANGUAGE", "ja")
+    made = problem(tmp_path, "a = -2", "{eval}`[a, 1, 2]`")
+    assert made.variant("s", "1").statement.strip() == "−2、1、2"
+
+
 def test_a_variant_whose_mistake_would_pass_is_drawn_again(tmp_path):
     code = ASK.format("answer=1, mistake=draw.choice([1, 1.01, 2])")
     made = problem(tmp_path, code, "{eval}`q`")

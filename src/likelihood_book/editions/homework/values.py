@@ -6,6 +6,7 @@ from numbers import Real
 
 import numpy as np
 
+from helpers.language import listed
 from helpers.numbers import Rounded
 
 SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
@@ -26,8 +27,7 @@ def in_text(value: object) -> str:
     if isinstance(value, Mapping):
         return _table(value)
     if isinstance(value, Iterable):
-        *others, last = map(in_text, value)
-        return f"{', '.join(others)} and {last}" if others else last
+        return listed(map(in_text, value))
     raise TypeError(f"{{eval}} cannot print a {type(value).__name__}")
 
 
