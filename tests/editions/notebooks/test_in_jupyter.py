@@ -16,6 +16,8 @@ from readers import LONG, SCRIPTABLE, Reader, copy_of_repository, page_for_lab, 
 
 from likelihood_book.editions.notebooks.edition import METADATA
 from likelihood_book.editions.notebooks.install import install_cell
+from likelihood_book.editions.notebooks.names import notebook_name
+from likelihood_book.project import contents
 
 CHAPTER = "02-linear-regression"
 LAB = [sys.executable, "-m", "likelihood_book", "lab"]
@@ -193,3 +195,12 @@ def test_a_directory_of_version_one_still_opens_and_runs(site, lab_page, tmp_pat
         assert chapter.read_bytes() == text
     assert own.read_text() == "my work"
     assert {file.stem for file in old.glob("*.ipynb")} == set(pages.PAGES)
+
+
+def test_lab_in_japanese_has_japanese_menus(tmp_path, lab_page):
+    (folder := tmp_path / "mine").mkdir()
+    for page in contents.pages(ROOT):  # so that nothing needs building
+        nbformat.write(nbformat.v4.new_notebook(), folder / notebook_name(page.name))
+    with Reader(tmp_path).jupyterlab(*LAB, folder, "--language", "ja", cwd=ROOT) as lab:
+        lab_page.goto(f"{lab.url}lab?token={lab.token}")
+        expect(lab_page.get_by_role("menuitem", name="ファイル", exact=True)).to_be_visible()

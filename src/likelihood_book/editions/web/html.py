@@ -7,7 +7,7 @@ from docutils import nodes
 from sphinx.locale import admonitionlabels
 from sphinx.util import logging
 
-from helpers.language import _
+from helpers.language import N_, _
 from likelihood_book.reading import tree
 from likelihood_book.reading.naming import solution_to
 from likelihood_book.typesetting.katex.writing import (
@@ -20,8 +20,17 @@ LOCAL_PICTURE = re.compile(
     r"""<(?:img|video|audio|source)\b[^>]*\bsrc=["'](?!\w+:|//|.*_static/)([^"']+)"""
 )
 
+# Sphinx has no Japanese for these tooltips.
+PERMALINKS = [
+    *(N_("Link to this heading"), N_("Link to this image"), N_("Link to this table")),
+    *(N_("Link to this code"), N_("Link to this term")),
+]
+
 
 class BookHTML(MathematicalHTML):
+    def add_permalink_ref(self, node: nodes.Element, title: str) -> None:
+        super().add_permalink_ref(node, _(str(title)) if title in PERMALINKS else title)
+
     def visit_document(self, node: nodes.Element) -> None:
         keep_punctuation_with_formulas(node)
         super().visit_document(node)
