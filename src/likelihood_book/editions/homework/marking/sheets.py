@@ -1,6 +1,7 @@
 """The spreadsheets that marking writes: the marker's, the marks, and the gradebooks'."""
 
 import csv
+import math
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -100,10 +101,20 @@ def _write_marking(file: Path, results: Results, scorer: Scorer) -> None:
             for place, cell in enumerate(cells):
                 if cell:
                     sheet.write_string(number, place, UNPRINTABLE.sub("", cell))
+            sheet.set_row(number, _height(cells))
             if line.item.points is None:
                 sheet.write_blank(number, list(WIDTHS).index("points"), None, to_fill)
         sheet.freeze_panes(1, 2)
         sheet.autofilter(0, 0, len(rows), len(WIDTHS) - 1)
+
+
+def _height(cells: list[str]) -> int:
+    """In points, up to Excel's limit. LibreOffice would not fit a row to its text."""
+    lines = (
+        sum(math.ceil(1.1 * len(line.encode()) / width) or 1 for line in cell.split("\n"))
+        for cell, width in zip(cells, WIDTHS.values(), strict=True)
+    )
+    return min(409, 15 * max(lines))
 
 
 def _marking_row(result: Result, mark: Mark, line: Line, ledger: Ledger) -> list[str]:
