@@ -122,6 +122,13 @@ def test_a_simulated_class_gets_its_true_marks(tmp_path):
     assert "Mind the sign." in (out / "report.html").read_text("utf-8")
 
 
+def test_a_copied_number_is_wrong_and_the_report_notes_it(desk):
+    right = desk.right["007"]
+    marks = desk.mark(desk.file("form.csv", f"ID,1a\n7,{right}\n2,{right}"))
+    assert (marks["007"], marks["2"]) == ("2,0,0,2,marked", "0,0,0,0,marked")
+    assert re.search(r"Müller.*\s*.*1a.*007", (desk.out / "report.html").read_text("utf-8"))
+
+
 def test_the_marker_enters_points_and_overrules_and_no_run_loses_them(desk):
     assert desk.mark_ada() == "2,1,,3,pending 1b 1c"
     first, second, *_rest = desk.sheet()
