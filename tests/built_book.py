@@ -103,6 +103,24 @@ def pdfs(built):
     return built["pdfs"]
 
 
+@pytest.fixture(scope="session")
+def japanese_site(request):
+    """As `site`. It is built from a copy of the sources, so that `site` stays English alone."""
+    only = request.config.getoption("only")
+    book = ROOT / "_build" / "japanese-book"
+    book.mkdir(parents=True, exist_ok=True)
+    with FileLock(book / ".building"):
+        for folder in ("chapters", "lectures", "locale"):
+            shutil.rmtree(book / folder, ignore_errors=True)
+            shutil.copytree(ROOT / folder, book / folder)
+        for name in ("_config.yml", "_toc.yml"):
+            shutil.copy2(ROOT / name, book)
+        out = book / "_build" / ("+".join(only) if only else "html")
+        part = ["--only", *only, "--out", out] if only else []
+        build("site", "--language", "ja", *part, cwd=book)
+    return out / "ja"
+
+
 @contextmanager
 def chromium():
     # The same engine, without the windows and toolbars that cost most of a short test.

@@ -6,7 +6,7 @@ import os
 import pages
 import pytest
 
-HEAVY_FIXTURES = {"browser", "built"}
+HEAVY_FIXTURES = {"browser", "built", "japanese_site"}
 FOLDERS_ABOUT_PAGES = {"book", "claims", "build", "editions", "project", "reading", "typesetting"}
 BUILDING_MORE = {"test_without_solutions"}  # it goes on from the shared builds to others
 
