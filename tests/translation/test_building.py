@@ -51,6 +51,7 @@ def test_both_languages_have_the_same_values_and_addresses(book):
     ids = [[tag["id"] for tag in page.select("section")] for page in (english, japanese)]
     assert ids[0] == ids[1] and "a-heading-with-no-anchor" in ids[1]
     assert pseudo("Its words.") in (book / "_build/html/ja/slides/cells.html").read_text("utf-8")
+    assert not (book / "_build/html/jupyter_execute").exists()
     assert not japanese.select('script[src*="translations"]')
 
 

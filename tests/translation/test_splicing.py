@@ -125,7 +125,9 @@ def test_a_fault_names_its_catalogue_and_message(splice, text, words, fault):
     assert f"locale/ja/chapters/a.po: {fault}" in str(refusal.value)
 
 
-@pytest.mark.parametrize("problem", ["05-bell-or-tent", "07-two-forecasters", "12-pass-test-or-scrap"])
+@pytest.mark.parametrize(
+    "problem", ["05-bell-or-tent", "07-two-forecasters", "12-pass-test-or-scrap"]
+)
 def test_a_student_draws_the_same_homework_in_either_language(tmp_path, monkeypatch, problem):
     (tmp_path / "problems").mkdir()
     file = tmp_path / "problems" / f"{problem}.md"

@@ -215,6 +215,13 @@ def _tokens_of_every_cell(notebook: NotebookNode, parser: Any, env: Any, logger:
     return notebook_to_tokens(notebook, parser, env, logger)
 
 
+def _keep_outputs_out_of_the_site(app: Sphinx) -> None:
+    """myst-nb keeps whole notebooks beside the site, which for a translation is within another."""
+    env: Any = app.env
+    folder = Path(app.doctreedir).parent.resolve() / "jupyter_execute"
+    env.mystnb_config = env.mystnb_config.copy(output_folder=str(folder))
+
+
 def _steady_label(renderer: SphinxRenderer) -> str:
     """MyST labels a bare amsmath equation at random, which would change its address each time."""
     env = renderer.sphinx_env
@@ -284,6 +291,7 @@ def setup(app: Sphinx) -> None:
     ]:
         getattr(owner, name)  # fails if a new version has renamed it
         setattr(owner, name, replacement)
+    app.connect("builder-inited", _keep_outputs_out_of_the_site, priority=600)
     app.connect("doctree-read", _note_targets, priority=950)
     # It keeps nothing while pages are read, but does not say so, and pages would run one by one.
     numbering = app.extensions["sphinx_multitoc_numbering"]

@@ -8,6 +8,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from helpers import language
+from likelihood_book.reading import lecture
 from likelihood_book.translation.splicing import Translation, of_the_book
 
 BEING_READ = "book_translations"  # of the page, and of its lecture
@@ -29,16 +30,24 @@ def _translate_page(app: Sphinx, page: str, source: list[str]) -> None:
         source[0] = translated(app.env, Path(app.env.doc2path(page)), source[0])
 
 
-def _finish_page(app: Sphinx, document: nodes.document) -> None:
+def _finish(part: nodes.Element, translation: Translation) -> None:
     """A table's words may also be keys in the code, so they are translated only now."""
-    for translation in app.env.temp_data.get(BEING_READ, []):
-        for table in document.findall(nodes.table):
-            for cell in table.findall(nodes.paragraph) if "computed" in table["classes"] else []:
-                if words := translation.table_words.get(cell.astext()):
-                    cell[:] = [nodes.Text(words)]
-        for paragraph in document.findall(nodes.paragraph):
-            if " ".join(paragraph.rawsource.split("\n")) in translation.left_in_english:
-                paragraph["classes"].append(f"language-{language.ENGLISH}")
+    for table in part.findall(nodes.table):
+        for cell in table.findall(nodes.paragraph) if "computed" in table["classes"] else []:
+            if words := translation.table_words.get(cell.astext()):
+                cell[:] = [nodes.Text(words)]
+    for paragraph in part.findall(nodes.paragraph):
+        if " ".join(paragraph.rawsource.split("\n")) in translation.left_in_english:
+            paragraph["classes"].append(f"language-{language.ENGLISH}")
+
+
+def _finish_page(app: Sphinx, document: nodes.document) -> None:
+    translations = app.env.temp_data.get(BEING_READ, [])
+    for translation in translations[1:]:
+        for frame in document.findall(lecture.frame):
+            _finish(frame, translation)
+    for translation in translations[:1]:
+        _finish(document, translation)
 
 
 def _translate_settings(app: Sphinx, config: Config) -> None:
