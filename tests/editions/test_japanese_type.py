@@ -1,6 +1,5 @@
 """Japanese on paper and on screens, on a small book that is written in it."""
 
-import os
 import re
 from random import Random
 
@@ -9,7 +8,7 @@ from built_book import build, likelihood_book
 from publishing import copy_book, edit, log_complaints, poppler, soup
 
 pytestmark = pytest.mark.heavy
-IN_JAPANESE = os.environ | {"LIKELIHOOD_BOOK_LANGUAGE": "ja"}
+IN_JAPANESE = ("--language", "ja")
 # From JIS X 4051.
 NEVER_FIRST, NEVER_LAST = "、。）」』：・？ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々", "（「『"
 # Every kind of joint, so that at some line's end a break there would be the best one.
@@ -31,7 +30,7 @@ def book(tmp_path_factory):
     prose = "".join(Random(0).choices(PHRASES, k=900))
     edit(book / "chapters" / "index.md", "ための本です。", f"ための本です。\n\nはじめ{prose}おわり")
     for command in ("pdf", "site"):
-        build(command, cwd=book, env=IN_JAPANESE)
+        build(command, *IN_JAPANESE, cwd=book)
     return book / "_build"
 
 
@@ -95,7 +94,7 @@ def test_a_term_is_linked_where_it_is_not_part_of_another_word(book):
 def test_a_term_with_no_reading_is_refused(tmp_path):
     book = copy_book("japanese_book", tmp_path / "book")
     edit(book / "chapters" / "glossary.md", "［とつかんすう］", "")
-    done = likelihood_book("site", cwd=book, env=IN_JAPANESE)
+    done = likelihood_book("site", *IN_JAPANESE, cwd=book)
     assert done.returncode
     assert "write the reading of 凸関数" in done.stdout + done.stderr
 
@@ -129,3 +128,56 @@ def test_lines_on_screen_obey_the_rules(book, new_page, width):
     assert len(shown) > 50
     assert [line for line in shown if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
     assert page.evaluate("getComputedStyle(document.querySelector('em')).fontStyle") == "normal"
+
+
+def titles(page, query):
+    page.locator("#search-form input").fill(query)
+    page.keyboard.press("Enter")
+    return page.locator("#search-results a").all_text_contents()
+
+
+def test_search_finds_words_in_any_common_spelling(book, page):
+    page.goto((book / "html" / "search.html").as_uri())
+    for first, queries in {
+        "^交差エントロピー": "交差エントロピー クロスエントロピー ｸﾛｽｴﾝﾄﾛﾋﾟｰ cross-entropy 対数損失",
+        "ヘッセ行列": "ヘッセ行列 ヘシアン ヘッシアン へっせ Hessian ヘッセ行列とは何ですか？",
+        "^ガウス分布": "正規分布 がうす",
+        "^最尤推定": "最尤法 最尤 MLE ＭＬＥ",
+        "^尤度［": "尤度 ゆうど 尤度とは likelihood",
+        "1.2.最尤推定": "二乗誤差 2乗誤差 ２乗誤差 自乗誤差 二乗",
+        "凸関数": "弦",
+        "ニュートン法": "サーバ サーバー 放物 底",
+        "しきい値": "閾値 ばらつき バラツキ なぜ予測のばらつきを測るのでしょうか",
+    }.items():
+        for query in queries.split():
+            assert re.search(first, "".join(titles(page, query)[:1])), query
+    assert titles(page, "パラメーター") == titles(page, "パラメータ") != []
+    assert titles(page, "量子力学") == []
+
+
+def test_a_result_quotes_the_sentence_and_never_a_solution(book, page):
+    page.goto((book / "html" / "search.html").as_uri())
+    titles(page, "ばらつき")
+    quoted = page.locator("#search-results .context").inner_text()
+    assert quoted.startswith("ここで予測のばらつき")
+    assert quoted.endswith("。 …")
+    assert "ばらつき" in page.locator("#search-results mark").inner_text()
+    assert len(titles(page, "鞍点")) == 1
+    assert "ちょうど" not in (book / "html" / "searchindex.js").read_text("utf-8")
+
+
+def test_the_enter_that_ends_a_conversion_submits_nothing(book, page):
+    page.goto((book / "html" / "chapters" / "02-losses.html").as_uri())
+    keyboard = page.context.new_cdp_session(page)
+    enter = {"type": "keyDown", "key": "Enter", "text": "\r"}
+    for box in ("[role=search] input", ".answer-box input"):
+        page.locator(box).focus()
+        composed = {"text": "ー０。５", "selectionStart": 4, "selectionEnd": 4}
+        keyboard.send("Input.imeSetComposition", composed)
+        keyboard.send("Input.dispatchKeyEvent", enter | {"windowsVirtualKeyCode": 13})
+        keyboard.send("Input.insertText", {"text": "ー０。５"})
+        keyboard.send("Input.dispatchKeyEvent", enter | {"windowsVirtualKeyCode": 229})  # Safari
+        assert page.locator(box).input_value() == "ー０。５"
+    assert page.locator(".answer-result").text_content() == ""
+    page.keyboard.press("Enter")
+    assert page.locator(".answer-result").text_content().startswith("✓")

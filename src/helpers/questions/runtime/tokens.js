@@ -18,13 +18,17 @@ export const DOUBT = {
 
 /** @type {[RegExp, string][]} In this order. */
 const REWRITES = [
+  [/ハ\u309aーセント/g, "%"],
   [/[‐-―−ー]/g, "-"],
   [/\*\*/g, "^"],
   [/×\s*$/, " times"],
-  [/[×·⋅∙•∗]|\\cdot|\\times/g, "*"],
+  [/[×✕·⋅∙•∗・]|\\cdot|\\times/g, "*"],
   [/[÷⁄∕]|\\div/g, "/"],
-  [/≈|←|:=|\\approx|^\s*~/g, "="],
+  [/≈|←|:=|\\approx|≒|^\s*[~〜約]/g, "="],
   [/。/g, "."],
+  [/、/g, ","],
+  [/「/g, "["],
+  [/」/g, "]"],
   [/\u0305/g, "\u0304"],
   [/√/g, " sqrt "],
   [/∛/g, " cbrt "],
@@ -47,6 +51,7 @@ const REWRITES = [
 /** @param {string} text */
 export function plain(text) {
   const start = text
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[⁰-ⁿ¹²³ʰ-ʸˡ-ˣᵃ-ᵛᶻ]+/g, "^($&)")
     .replace(/[₀-₉]+/g, "_$&")
     .replace(/(\d+) ?([¼-¾⅐-⅞])/g, "($1+$2)")

@@ -1,5 +1,6 @@
 /** What the pages need beyond HTML and CSS. It runs before the page's body is read. */
 import { arriveQuickly } from "./arrival.js";
+import { spareInputMethods } from "./composing.js";
 import { replayEarlyMoves } from "./early.js";
 import { connectLanguageSwitch } from "./language.js";
 import { connectMenu } from "./menu.js";
@@ -12,6 +13,7 @@ import { connectThemeButton, followTheme } from "./theme.js";
 
 followTheme();
 arriveQuickly();
+spareInputMethods();
 document.addEventListener("DOMContentLoaded", () => {
   followSignpost();
   connectThemeButton();

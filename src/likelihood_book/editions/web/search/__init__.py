@@ -10,7 +10,7 @@ from sphinx.application import Sphinx
 from likelihood_book.editions.web import SITE_ONLY
 from likelihood_book.editions.web.search.formulas import symbol_names
 from likelihood_book.editions.web.search.passages import Page, plain
-from likelihood_book.project import site
+from likelihood_book.project import site, type_settings
 from likelihood_book.reading import glossary, rewriting, tree
 from likelihood_book.reading.partial import is_left_out
 
@@ -41,6 +41,7 @@ def _write(app: Sphinx) -> None:
     index = {
         "pages": [pages[p] for p in {**in_order, **pages} if p in pages],
         "symbols": symbol_names(),
+        "spellings": type_settings.section("search").get("spellings", []),
         "synonyms": [
             {
                 "names": [e.term, *e.synonyms, *e.abbreviations],

@@ -9,11 +9,14 @@ from sphinx.environment import BuildEnvironment
 
 from helpers.language import _
 from likelihood_book.editions.web.search.formulas import plain_formula
+from likelihood_book.project.type_settings import KANA_AND_KANJI, KANJI
 from likelihood_book.reading import tree
 from likelihood_book.reading.naming import named, solution_to
 
 UNSEEN = (nodes.raw, nodes.Invisible, nodes.footnote_reference, nodes.label, tree.guess_answer)
 WITHHELD = (tree.solution, tree.exercise_hint)
+# Japanese has no spaces, and would leave whole clauses if its hiragana were kept.
+WITHHELD_WORD = re.compile(rf"[^\W\d_{KANA_AND_KANJI}]{{3,}}|[{KANJI}]{{2,}}|[ァ-ヺー]{{2,}}")
 
 
 @dataclass
@@ -199,5 +202,5 @@ class Page:
     def _withhold(self, kind: str, title: str, node: nodes.Element) -> None:
         """Its words can be found, but they are sorted, so the index holds nothing to read."""
         text = node.astext() if kind == "code" else plain(*node.children)
-        words = sorted(set(re.findall(r"[^\W\d_]{3,}", text)))
+        words = sorted(set(WITHHELD_WORD.findall(text)))
         self._add(self._place(kind, title), node, " ".join(words))

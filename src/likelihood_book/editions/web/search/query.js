@@ -1,6 +1,6 @@
 /** The ways to read a query: in the book's spelling, and with the glossary's other names. */
-import { twoWordsIn, wordsLike } from "./spelling.js";
-import { keysIn, tidy, wordsIn } from "./words.js";
+import { twoWordsIn, wordsHolding, wordsLike } from "./spelling.js";
+import { HIRAGANA, JAPANESE, keysIn, tidy, wordsIn } from "./words.js";
 
 /**
  * @typedef {import("./spelling.js").Vocabulary} Vocabulary
@@ -10,6 +10,7 @@ import { keysIn, tidy, wordsIn } from "./words.js";
  */
 
 const MOST_READINGS = 24;
+const MOST_SPELLINGS = 6;
 
 /**
  * Where `phrase` has the words of `reading` side by side, or -1.
@@ -21,15 +22,34 @@ export function positionIn(phrase, reading) {
 }
 
 /**
+ * The query, and what it becomes with other spellings of its words.
  * @param {string} query
+ * @param {string[][]} spellings
+ */
+export function respellings(query, spellings) {
+  let made = [tidy(query)];
+  for (const row of spellings) {
+    made = made.flatMap((text) => {
+      const [typed] = row.filter((word) => text.includes(word)).sort((a, b) => b.length - a.length);
+      return typed ? [text, ...row.map((other) => text.replace(typed, other))] : [text];
+    });
+    made = [...new Set(made)].slice(0, MOST_SPELLINGS);
+  }
+  return made;
+}
+
+/**
+ * @param {string} query as `respellings` leaves it
  * @param {Vocabulary} shown the words of the passages that a result may quote
  * @param {Vocabulary} all
  * @param {(pair: Reading) => boolean} isPhrase whether the book has these words side by side
  * @returns {{reading: Reading, absent: string[], guessed: string[]}}
  */
 export function readQuery(query, shown, all, isPhrase) {
-  const text = tidy(query);
-  const words = wordsIn(text).map((word) => ({ ...word, typed: text.slice(word.start, word.end) }));
+  const words = wordsIn(query).map((each) => ({
+    ...each,
+    typed: query.slice(each.start, each.end),
+  }));
   /** @type {ReturnType<typeof readQuery>} */
   const result = { reading: [], absent: [], guessed: [] };
   for (let k = 0; k < words.length; k++) {
@@ -42,6 +62,10 @@ export function readQuery(query, shown, all, isPhrase) {
       k++;
     } else if (shown.has(key)) {
       result.reading.push([key]);
+    } else if (HIRAGANA.test(typed) && words.length > 1 && !wordsHolding(key, all).length) {
+      // It is the grammar of a question.
+    } else if (JAPANESE.test(key) && wordsHolding(key, all).length) {
+      result.reading.push([key, ...wordsLike(key, shown).filter((word) => word.includes(key))]);
     } else if (all.has(key)) {
       result.reading.push([key, ...wordsLike(key, shown).filter((word) => word.startsWith(key))]);
     } else {

@@ -1,5 +1,6 @@
 /** Scores every passage against a query: BM25, with more for a title, a phrase and a definition. */
-import { otherReadings, positionIn, readQuery, termsIn } from "./query.js";
+import { otherReadings, positionIn, readQuery, respellings, termsIn } from "./query.js";
+import { wordsHolding } from "./spelling.js";
 import { keysIn } from "./words.js";
 
 /**
@@ -11,7 +12,7 @@ import { keysIn } from "./words.js";
  * @typedef {{entry: Entry, score: number, reading: Reading}} Result
  */
 
-/** @type {{pages: Page[], synonyms: import("./query.js").Synonyms[]}} */
+/** @type {{pages: Page[], synonyms: import("./query.js").Synonyms[], spellings: string[][]}} */
 const book = /** @type {any} */ (window).BOOK_INDEX;
 /**
  * What it is worth to define the very words sought. A mere mention is worth about 1.
@@ -81,10 +82,11 @@ function closeness(phrases, reading) {
 /**
  * @param {Entry} entry
  * @param {Reading} reading
+ * @param {Reading} exact without the longer words that hold its own
  * @param {number[]} weights each word's share of the query, by its rarity
  * @param {boolean} asksWhy so that a definition is no answer
  */
-function scoreOf(entry, reading, weights, asksWhy) {
+function scoreOf(entry, reading, exact, weights, asksWhy) {
   const { text, title, place } = entry;
   let [score, coverage, context] = [0, 0, 0];
   reading.forEach((keys, k) => {
@@ -104,9 +106,9 @@ function scoreOf(entry, reading, weights, asksWhy) {
   const pairs = reading.slice(1).map((keys, k) => [reading[k], keys]);
   const kept = pairs.filter((pair) => phrases.some((phrase) => positionIn(phrase, pair) >= 0));
   score += pairs.length ? kept.length / pairs.length : 0;
-  if (!asksWhy) score += (DEFINING[place.kind] ?? 0) * closeness(entry.defines, reading);
+  if (!asksWhy) score += (DEFINING[place.kind] ?? 0) * closeness(entry.defines, exact);
   score *= WORTH[place.kind] ?? 1;
-  const named = closeness(entry.names, reading);
+  const named = closeness(entry.names, exact);
   if (place.kind === "function") score = score / 2 + 2 * named;
   else if (named === 1) score += NAMED;
   if (asksWhy && LOOKED_UP.includes(place.kind)) score /= 2;
@@ -114,21 +116,24 @@ function scoreOf(entry, reading, weights, asksWhy) {
 }
 
 /**
- * @param {Reading} reading
+ * @param {Reading} exact
  * @param {number} trust
  * @param {boolean} asksWhy
  * @returns {Result[]}
  */
-function resultsOf(reading, trust, asksWhy) {
+function resultsOf(exact, trust, asksWhy) {
+  const reading = exact.map((keys) => [
+    ...new Set(keys.flatMap((key) => wordsHolding(key, entriesWith))),
+  ]);
   const matches = reading.map((keys) => keys.flatMap((key) => entriesWith.get(key) ?? []));
   const rarities = matches.map(({ length }, k) => {
-    const isTechnical = reading[k].some((key) => technicalWords.has(key));
+    const isTechnical = exact[k].some((key) => technicalWords.has(key));
     return Math.log(1 + entries.length / (length + 1)) * (isTechnical ? TECHNICAL : 1);
   });
   const total = rarities.reduce((sum, rarity) => sum + rarity, 0);
   const weights = rarities.map((rarity) => rarity / total);
   return [...new Set(matches.flat())].map((entry) => {
-    return { entry, reading, score: trust * scoreOf(entry, reading, weights, asksWhy) };
+    return { entry, reading, score: trust * scoreOf(entry, reading, exact, weights, asksWhy) };
   });
 }
 
@@ -138,18 +143,33 @@ function isPhrase(pair) {
 }
 
 /**
- * The best passage of each place, the best first, and the words that the book does not have.
- * @param {string} query
+ * @param {Reading} reading
+ * @param {boolean} asksWhy
  */
-export function search(query) {
-  const { reading, absent, guessed } = readQuery(query, shownWords, entriesWith, isPhrase);
-  const [terms, asksWhy] = [termsIn(reading, book.synonyms), /\bwhy\b/i.test(query)];
+function resultsByAnyName(reading, asksWhy) {
+  const terms = termsIn(reading, book.synonyms);
   const others = otherReadings(reading, terms).map((other) => resultsOf(other, 0.7, asksWhy));
   const found = [resultsOf(reading, 1, asksWhy), ...others].flat().filter(({ score }) => score > 0);
   // A query that is one term and no more wants its definition, wherever that is.
   const homes = terms.filter(({ at, end }) => end - at < reading.length).map(({ home }) => home);
   for (const result of found)
     if (homes.includes(result.entry.page.address)) result.score *= AT_HOME;
+  return found;
+}
+
+/**
+ * The best passage of each place, the best first, and the words that the book does not have.
+ * @param {string} query
+ */
+export function search(query) {
+  const read = respellings(query, book.spellings).map((text) =>
+    readQuery(text, shownWords, entriesWith, isPhrase),
+  );
+  // A spelling that the book has is not mixed with guesses at one that it lacks.
+  const known = read.filter(({ absent, guessed }) => !absent.length && !guessed.length);
+  const chosen = known.length ? known : read.slice(0, 1);
+  const [{ absent, guessed }, asksWhy] = [chosen[0], /\bwhy\b|なぜ|どうして/i.test(query)];
+  const found = chosen.flatMap(({ reading }) => resultsByAnyName(reading, asksWhy));
   /** @type {Map<Place, Result>} */
   const best = new Map();
   for (const result of found.sort((a, b) => b.score - a.score)) {

@@ -34,23 +34,33 @@ function marked(text, keys) {
 }
 
 /**
+ * The first place past `from` at which the text can be cut.
+ * @param {string} text
+ * @param {number} from
+ */
+function afterPause(text, from) {
+  return from + text.slice(from).search(/[ 、。]|$/) + 1;
+}
+
+/**
  * The part of `text` that has the most of `keys` close together, from the start of a sentence.
  * @param {string} text
  * @param {string[]} keys
  */
 function snippet(text, keys) {
-  if (text.length <= SNIPPET_LENGTH) return text;
+  const width = /[、。]/.test(text) ? 2 : 1; // of a character
+  if (width * text.length <= SNIPPET_LENGTH) return text;
   const hits = wordsIn(text).filter(({ key }) => keys.includes(key));
   const counts = hits.map(({ start }) => {
-    const near = hits.filter((hit) => hit.start >= start && hit.start < start + 60);
+    const near = hits.filter((hit) => hit.start >= start && hit.start < start + 60 / width);
     return new Set(near.map(({ key }) => key)).size;
   });
   const hit = hits[counts.indexOf(Math.max(...counts))]?.start ?? 0;
-  const sentence = text.slice(0, hit).search(/[.?!] (?!.*[.?!] )/);
-  const opening = sentence < 0 ? 0 : sentence + 2;
-  const start = hit - opening <= LONGEST_LEAD_IN ? opening : text.indexOf(" ", hit - 80) + 1;
-  const cut = text.indexOf(" ", start + SNIPPET_LENGTH);
-  const ending = cut < 0 ? text.slice(start) : `${text.slice(start, cut)} …`;
+  const opening = text.slice(0, hit).match(/^.*(?:[.?!] |[。？] ?)/)?.[0].length ?? 0;
+  const isNear = width * (hit - opening) <= LONGEST_LEAD_IN;
+  const start = isNear ? opening : Math.min(hit, afterPause(text, hit - 80 / width));
+  const cut = afterPause(text, start + SNIPPET_LENGTH / width);
+  const ending = text.slice(start, cut).trimEnd() + (cut < text.length ? " …" : "");
   return start === opening ? ending : `… ${ending}`;
 }
 

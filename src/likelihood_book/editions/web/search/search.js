@@ -68,10 +68,14 @@ function start() {
   list.querySelectorAll("a")[history.state?.focused]?.focus({ preventScroll: true });
 }
 
-box.addEventListener("input", () => {
+/** @param {Event} event */
+function searchSoon(event) {
   clearTimeout(timer);
-  timer = setTimeout(searchAgain, 250);
-});
+  if (!(/** @type {InputEvent} */ (event).isComposing)) timer = setTimeout(searchAgain, 250);
+}
+
+box.addEventListener("input", searchSoon);
+box.addEventListener("compositionend", searchSoon);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   searchAgain();

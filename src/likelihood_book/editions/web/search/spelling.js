@@ -56,7 +56,7 @@ function unlikeness(typed, key) {
 export function wordsLike(typed, vocabulary) {
   const keys = [...vocabulary.keys()];
   if (JAPANESE.test(typed)) {
-    const japanese = keys.filter((key) => JAPANESE.test(key));
+    const japanese = keys.filter((key) => key.length > 1 && JAPANESE.test(key));
     return nearest(japanese, (key) => unlikeness(typed, key), 0.6);
   }
   if (typed.length < 3 || /\d/.test(typed)) return [];
@@ -68,12 +68,22 @@ export function wordsLike(typed, vocabulary) {
 }
 
 /**
- * "crossentropy" as two words, if the book has both.
+ * The word, and for Japanese every longer one that holds it: 尤度 is found in 対数尤度.
+ * @param {string} word
+ * @param {Vocabulary} vocabulary
+ */
+export function wordsHolding(word, vocabulary) {
+  return JAPANESE.test(word) ? [...vocabulary.keys()].filter((key) => key.includes(word)) : [word];
+}
+
+/**
+ * "crossentropy" or 尤度曲面 as two words, if the book has both.
  * @param {string} typed
  * @param {Vocabulary} vocabulary
  */
 export function twoWordsIn(typed, vocabulary) {
-  for (let cut = 3; cut <= typed.length - 3; cut++) {
+  const shortest = JAPANESE.test(typed) ? 2 : 3;
+  for (let cut = shortest; cut <= typed.length - shortest; cut++) {
     const halves = [...keysIn(typed.slice(0, cut)), ...keysIn(typed.slice(cut))];
     if (halves.length === 2 && halves.every((key) => vocabulary.has(key))) return halves;
   }

@@ -7,10 +7,16 @@ const SYMBOLS = /** @type {any} */ (window).BOOK_INDEX.symbols;
 /** @type {Record<string, string>} */
 const ACCENTS = { "\u0302": "hat", "\u0304": "bar", "\u0303": "tilde" };
 export const JAPANESE = /[\u3005\u3040-\u30ff\u3400-\u9fff]+/u;
+/** Japanese has no spaces, so a word is a run of one script. A query may be any part of one. */
+export const HIRAGANA = /[ぁ-ゖ][ぁ-ゖー]+/u;
+const RUNS = [HIRAGANA.source, "[ァ-ヺ][ァ-ヺー]*", "[\\u3005\\u3400-\\u9fff]+"];
+const GRAMMAR =
+  "から|です|ます|でしょう|する|して|なぜ|どう|こと|いう|ある|なる|って|ついて|[のはをがにとでもかなやへ]";
+const ONLY_GRAMMAR = new RegExp(`^(?:${GRAMMAR})+$`, "u");
 const MARKS = "\\p{Mn}*[0-9₀-₉]*";
 const WORD = new RegExp(
   [
-    JAPANESE.source,
+    ...RUNS,
     `[${Object.keys(SYMBOLS).join("")}]${MARKS}`,
     "(?:[A-Z]|\\d+)(?:\\.\\d+)+",
     `[A-Za-zÀ-ÖØ-öø-ɏ]+${MARKS}(?:['’]s\\b)?`,
@@ -40,9 +46,15 @@ const ENDINGS = [
   [/([^ls])\1$/, "$1"],
 ];
 
+/** @param {string} kana */
+function asKatakana(kana) {
+  return String.fromCharCode(kana.charCodeAt(0) + 0x60);
+}
+
 /** @param {string} word */
 function keyOf(word) {
-  if (JAPANESE.test(word)) return word;
+  // パラメーター is also written パラメータ.
+  if (JAPANESE.test(word)) return word.replace(/[ぁ-ゖ]/g, asKatakana).replace(/(...)ー$/, "$1");
   const characters = [...word.normalize("NFD")];
   const isSymbol = characters.filter((c) => /\p{L}/u.test(c)).length <= 1;
   const spelt = characters.map((c) => SYMBOLS[c] ?? (isSymbol ? ACCENTS[c] : null) ?? c).join("");
@@ -63,7 +75,7 @@ const knownKeys = new Map();
  */
 export function wordsIn(text) {
   return [...text.matchAll(WORD)]
-    .filter(([word]) => !SMALL_WORDS.has(word.toLowerCase()))
+    .filter(([word]) => !SMALL_WORDS.has(word.toLowerCase()) && !ONLY_GRAMMAR.test(word))
     .map(({ 0: word, index }) => {
       const key = knownKeys.get(word) ?? keyOf(word);
       knownKeys.set(word, key);
@@ -90,5 +102,6 @@ export function tidy(query) {
     .replace(/\b(?:difference|relation(?:ship)?|connection) between\b/gi, "")
     .replace(/\beqn?\b/gi, "equation")
     .replace(/\bi\b(?= [a-z]{2})/gi, "")
+    .replace(/(?<=.)(?:(?:とは|って)何|の(?:意味|定義|違い))[ぁ-ゖ]*[?。\s]*$/u, "")
     .normalize("NFC");
 }
