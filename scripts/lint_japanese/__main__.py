@@ -22,6 +22,8 @@ ROOT = Path(__file__).parents[2]
 RULES = Path(__file__).with_name("textlintrc.yml")
 PASSED = ROOT / "node_modules" / ".cache" / "japanese-passed"  # `npm ci` empties it
 STAND_IN = "Ｘ"  # for a formula, a role or code: one character, which parses as a noun
+NOT_JAPANESE = re.compile(r"[A-Za-z]{2,}(?:[ ,.-]+[A-Za-z]{2,})+|\b[a-z]!", re.ASCII)  # a title; y!
+LISTED = re.compile(f"{STAND_IN}(?:、{STAND_IN})+")  # its commas divide no clauses
 AT_A_TIME = 10  # passages; some rules take time that grows with the square of a file's length
 # A heading, label or reason need not end in a stop, nor in です or ます.
 OF_SENTENCES = ("ja-no-mixed-period", "no-mix-dearu-desumasu")
@@ -37,7 +39,8 @@ def masked(text: str) -> str:
     def stand_in(piece: re.Match[str]) -> str:
         return masked(piece["words"]) if piece.lastgroup == "link" else STAND_IN
 
-    return " ".join(pieces.PIECE.sub(stand_in, text).replace("*", "").split())
+    words = " ".join(pieces.PIECE.sub(stand_in, text).replace("*", "").split())
+    return LISTED.sub(STAND_IN, NOT_JAPANESE.sub(STAND_IN, words))
 
 
 def passages(file: Path) -> Iterator[Passage]:

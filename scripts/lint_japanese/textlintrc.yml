@@ -10,7 +10,7 @@ rules:
     ja-no-weak-phrase: false
     no-double-negative-ja: false
     no-doubled-joshi: false  # it refuses 「重みが発散することがあります」 and 「AでもBでも」
-    ja-no-successive-word: {allow: ["/Ｘ/", "/^[ァ-ー]$/"]}
+    ja-no-successive-word: {allow: ["/Ｘ/", "/^[ァ-ー]$/", 対数]}  # log-log
     # It would write 2乗 and 1次 for the terms 二乗 and 一次.
     arabic-kanji-numbers: false
     ja-unnatural-alphabet: false  # p値 and x軸 are words

@@ -39,7 +39,7 @@ def lines(pdf):
 
 
 def test_lines_on_paper_obey_the_rules_and_fill_the_measure(book):
-    pdf = book / "pdf" / "book.pdf"
+    pdf = book / "ja" / "pdf" / "book.pdf"
     printed = lines(pdf)
     assert sum("サーバー" in line for line in printed) > 30
     assert [line for line in printed if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
@@ -52,7 +52,7 @@ def test_lines_on_paper_obey_the_rules_and_fill_the_measure(book):
 
 
 def test_paper_has_mincho_and_gothic_and_japanese_in_formulas(book):
-    pdf = book / "pdf" / "book.pdf"
+    pdf = book / "ja" / "pdf" / "book.pdf"
     assert {"IPAexMincho", "IPAexGothic"} <= set(re.findall(r"IPA\w+", poppler("pdffonts", pdf)))
     assert "表の回数" in "".join(lines(pdf))
     assert "尤度：1つの式を逆向きに読む</item>" in poppler(
@@ -61,7 +61,7 @@ def test_paper_has_mincho_and_gothic_and_japanese_in_formulas(book):
 
 
 def test_the_index_is_in_the_order_of_the_readings(book):
-    latex = (book / "latex" / "book.tex").read_text("utf-8").partition("{bookindex}")[2]
+    latex = (book / "ja" / "latex" / "book.tex").read_text("utf-8").partition("{bookindex}")[2]
     latex = re.sub(
         r"\\quarters\{\d+\}\{\d\}|\\japanese|[{} ]|:[\w-]+|\\pageref\{chapters/", "", latex
     )
@@ -75,7 +75,7 @@ def test_the_index_is_in_the_order_of_the_readings(book):
 
 
 def test_the_glossary_is_sorted_and_keeps_the_english_anchors(book):
-    page = soup(book / "html", "glossary")
+    page = soup(book / "html" / "ja", "glossary")
     assert [term["id"].removeprefix("term-") for term in page.select("dt")] == [
         *("kl-divergence", "gaussian-distribution", "cross-entropy"),
         *("maximum-likelihood-estimation", "log-likelihood", "convex-function", "newtons-method"),
@@ -86,7 +86,7 @@ def test_the_glossary_is_sorted_and_keeps_the_english_anchors(book):
 
 
 def test_a_term_is_linked_where_it_is_not_part_of_another_word(book):
-    links = soup(book / "html", "02-losses").select("article a.has-preview")
+    links = soup(book / "html" / "ja", "02-losses").select("article a.has-preview")
     assert [link.text for link in links] == ["凸関数", "対数尤度", "最尤推定", "ヘッセ行列"]
     assert links[0].next_sibling.startswith("なら")
 
@@ -123,7 +123,7 @@ LINES_ON_SCREEN = """() => {
 @pytest.mark.parametrize("width", [375, 1280])
 def test_lines_on_screen_obey_the_rules(book, new_page, width):
     page = new_page(viewport={"width": width, "height": 800})
-    page.goto((book / "html" / "chapters" / "index.html").as_uri())
+    page.goto((book / "html" / "ja" / "chapters" / "index.html").as_uri())
     shown = page.evaluate(LINES_ON_SCREEN)
     assert len(shown) > 50
     assert [line for line in shown if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
@@ -137,7 +137,7 @@ def titles(page, query):
 
 
 def test_search_finds_words_in_any_common_spelling(book, page):
-    page.goto((book / "html" / "search.html").as_uri())
+    page.goto((book / "html" / "ja" / "search.html").as_uri())
     for first, queries in {
         "^交差エントロピー": "交差エントロピー クロスエントロピー ｸﾛｽｴﾝﾄﾛﾋﾟｰ cross-entropy 対数損失",
         "ヘッセ行列": "ヘッセ行列 ヘシアン ヘッシアン へっせ Hessian ヘッセ行列とは何ですか？",
@@ -156,18 +156,18 @@ def test_search_finds_words_in_any_common_spelling(book, page):
 
 
 def test_a_result_quotes_the_sentence_and_never_a_solution(book, page):
-    page.goto((book / "html" / "search.html").as_uri())
+    page.goto((book / "html" / "ja" / "search.html").as_uri())
     titles(page, "ばらつき")
     quoted = page.locator("#search-results .context").inner_text()
     assert quoted.startswith("ここで予測のばらつき")
     assert quoted.endswith("。 …")
     assert "ばらつき" in page.locator("#search-results mark").inner_text()
     assert len(titles(page, "鞍点")) == 1
-    assert "ちょうど" not in (book / "html" / "searchindex.js").read_text("utf-8")
+    assert "ちょうど" not in (book / "html" / "ja" / "searchindex.js").read_text("utf-8")
 
 
 def test_the_enter_that_ends_a_conversion_submits_nothing(book, page):
-    page.goto((book / "html" / "chapters" / "02-losses.html").as_uri())
+    page.goto((book / "html" / "ja" / "chapters" / "02-losses.html").as_uri())
     keyboard = page.context.new_cdp_session(page)
     enter = {"type": "keyDown", "key": "Enter", "text": "\r"}
     for box in ("[role=search] input", ".answer-box input"):
