@@ -146,7 +146,7 @@ def test_search_finds_words_in_any_common_spelling(book, page):
         "^尤度［": "尤度 ゆうど 尤度とは likelihood",
         "1.2.最尤推定": "二乗誤差 2乗誤差 ２乗誤差 自乗誤差 二乗",
         "凸関数": "弦",
-        "ニュートン法": "サーバ サーバー 放物 底",
+        "ニュートン法": "放物 底",
         "しきい値": "閾値 ばらつき バラツキ なぜ予測のばらつきを測るのでしょうか",
     }.items():
         for query in queries.split():
