@@ -48,7 +48,9 @@ def passages(file: Path) -> Iterator[Passage]:
         for entry in catalogues.load(file, "ja"):
             english, text = (t if isinstance(t, str) else t[-1] for t in (entry.id, entry.string))
             if english and not entry.fuzzy:
-                is_prose = bool(re.match(r"[^a-z].*[a-z]{2}\.$", english)) and len(english.split()) > 8
+                is_prose = (
+                    bool(re.match(r"[^a-z].*[a-z]{2}\.$", english)) and len(english.split()) > 8
+                )
                 place = f"{file}:{entry.lineno}: {pieces.shortened(english)}"
                 yield Passage(place, masked(text), is_prose)
     else:

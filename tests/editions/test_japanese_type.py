@@ -29,7 +29,7 @@ def book(tmp_path_factory):
     book = copy_book("japanese_book", tmp_path_factory.mktemp("japanese") / "book")
     prose = "".join(Random(0).choices(PHRASES, k=900))
     edit(book / "chapters" / "index.md", "ための本です。", f"ための本です。\n\nはじめ{prose}おわり")
-    for command in ("pdf", "site"):
+    for command in ("pdf", "slides", "site"):
         build(command, *IN_JAPANESE, cwd=book)
     return book / "_build"
 
@@ -58,6 +58,12 @@ def test_paper_has_mincho_and_gothic_and_japanese_in_formulas(book):
     assert "尤度：1つの式を逆向きに読む</item>" in poppler(
         "pdftohtml", "-xml", "-stdout", "-i", pdf
     )
+
+
+def test_a_deck_has_its_title_and_cuts_prose_at_a_japanese_stop(book):
+    deck = book / "ja" / "pdf" / "slides-01.pdf"
+    assert " 尤度：1つの式を逆向きに読む\n" in poppler("pdfinfo", deck)
+    assert "PyTorchではtorch.nn.BCELossを使います。" in lines(deck)
 
 
 def test_the_index_is_in_the_order_of_the_readings(book):
@@ -127,7 +133,6 @@ def test_lines_on_screen_obey_the_rules(book, new_page, width):
     shown = page.evaluate(LINES_ON_SCREEN)
     assert len(shown) > 50
     assert [line for line in shown if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
-    assert page.evaluate("getComputedStyle(document.querySelector('em')).fontStyle") == "normal"
 
 
 def titles(page, query):

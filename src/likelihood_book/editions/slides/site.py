@@ -40,7 +40,6 @@ def _deck_pages(builder: StandaloneHTMLBuilder) -> Iterator[tuple[str, str, dict
         context = {
             "deck": deck,
             "chapter": named("chapter", deck.number, " "),
-            "own_styles": ["type"] if type_settings.text("css") else [],
             "title_html": writer.html(deck.title),
             "frames": [frame_context(frame, writer) for frame in deck.frames],
         }
@@ -70,6 +69,7 @@ def _write(app: Sphinx) -> list[Any]:
             context,
             book=app.config.html_title,
             sign=SIGN,
+            own_styles=["type"] if type_settings.text("css") else [],
             _=language.gettext,
             language_code=language.current(),
             language_tag=language.tag(),

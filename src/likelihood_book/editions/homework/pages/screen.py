@@ -13,6 +13,7 @@ from markupsafe import Markup as Html
 from helpers import language
 from likelihood_book.editions.homework.markup import Markup
 from likelihood_book.editions.homework.week import SetPart, SetProblem, Steps
+from likelihood_book.project import type_settings
 from likelihood_book.typesetting.katex import assets
 from likelihood_book.typesetting.katex.engine import FormulaError
 from likelihood_book.typesetting.katex.typesetter import NARROWEST_LINE, Formula, Typesetter
@@ -69,7 +70,8 @@ class Screen:
         glyphs = self._typesetter.glyphs_in(body)
         if glyphs:
             glyphs["Main-Regular"].update(NUMERALS)
-        styles = _styles() + (assets.stylesheet(glyphs) if glyphs else "")
+        styles = _styles(type_settings.text("css"))
+        styles += assets.stylesheet(glyphs) if glyphs else ""
         return body.replace("</head>", f"<style>{styles}</style>\n</head>", 1)
 
     def problem(self, problem: SetProblem, with_solution: bool = False) -> ShownProblem:
@@ -141,6 +143,6 @@ def _finished(html: str) -> Html:
 
 
 @cache
-def _styles() -> str:
-    styles = "".join(file.read_text("utf-8") for file in STYLES)
+def _styles(own: str) -> str:
+    styles = "".join(file.read_text("utf-8") for file in STYLES) + own
     return " ".join(re.sub(r"(?s)/\*.*?\*/", "", styles).split())
