@@ -125,7 +125,11 @@ def test_a_fault_fails_the_command(book, capsys):
 
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
-    [("Format: 1", "Format: 2", "has format 2"), ("msgstr", "msgtsr", "not a valid PO file")],
+    [
+        ("Format: 1", "Format: 2", "has format 2"),
+        ("msgstr", "msgtsr", "see line 3"),
+        ('ます。"', "ます。", "a.po:17: the text must begin and end"),
+    ],
 )
 def test_a_catalogue_that_cannot_be_read_is_refused(book, old, new, cause):
     file = book / "locale/ja/chapters/a.po"

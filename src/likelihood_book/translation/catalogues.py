@@ -17,6 +17,8 @@ from likelihood_book.translation.messages import Message, messages
 BOOK, INTERFACE = "book", "interface"
 FOLDERS = ("chapters", "lectures", "problems")
 FORMAT = "1"
+# Babel would drop such a line's first or last character without a word.
+UNQUOTED = re.compile(r'^(?:msg\S+ +(?! )|(?="))(?!".*"[ \t]*$)', re.MULTILINE)
 HEADER = r"""# This catalogue is model-translated, and has not been checked by a person.
 msgid ""
 msgstr ""
@@ -54,10 +56,14 @@ def load(file: Path, language: str) -> Catalog:
     version = re.search(r'^"X-Catalogue-Format: *(\w+)', text, re.MULTILINE)
     if version and version[1] != FORMAT:
         raise BookError(f"{file} has format {version[1]}, and this version reads format {FORMAT}")
+    if unquoted := UNQUOTED.search(text):
+        number = text.count("\n", 0, unquoted.start()) + 1
+        raise BookError(f'{file}:{number}: the text must begin and end with a straight quote (")')
     try:
         catalogue = pofile.read_po(io.StringIO(text), locale=language, abort_invalid=True)
     except (pofile.PoFileError, ValueError) as error:
-        raise BookError(f"{file} is not a valid PO file: {error}") from None
+        line = f"; see line {error.lineno + 1}" if isinstance(error, pofile.PoFileError) else ""
+        raise BookError(f"{file} is not a valid PO file{line or f': {error}'}") from None
     for entry in catalogue:  # Babel takes the English of a stale translation for a comment
         earlier = [line for line in entry.user_comments if line.startswith("| ")]
         entry.user_comments = [line for line in entry.user_comments if line not in earlier]
