@@ -25,12 +25,12 @@ BAD = {
 
 
 def test_each_fault_is_reported_with_its_message_every_time(tmp_path):
-    messages = GOOD | {f"{rule}: {SENTENCE}": text for rule, text in BAD.items()}
+    messages = GOOD | {f"For {rule}: {SENTENCE}": text for rule, text in BAD.items()}
     file = tmp_path / "page.po"
     file.write_text("".join(f'msgid "{a}"\nmsgstr "{b}"\n\n' for a, b in messages.items()), "utf-8")
     for _ in range(2):
         command = [sys.executable, ROOT / "scripts" / "lint_japanese", file]
         done = subprocess.run(command, capture_output=True, text=True)
         assert done.returncode == 1
-        found = re.findall(r'page.po:\d+: "([\w-]+).*\n +([\w-]+):', done.stdout)
+        found = re.findall(r'page.po:\d+: "For ([\w-]+).*\n +([\w-]+):', done.stdout)
         assert found == [(rule, rule) for rule in BAD]
