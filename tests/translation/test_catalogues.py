@@ -45,6 +45,9 @@ def panel(σ, name):
 
 names = ["first fit", "second fit"]
 birds = table["species"]
+Axis("", ticks=dict(zip([0, 1], ["cat", "dog"])))
+for key in {"logit": 1}:
+    print(key)
 Figure("fig-a", panel(1, "a line"), *(Curve(k, label=n) for k, n in enumerate(names)),
        caption="""Two
            lines.""")
@@ -72,7 +75,8 @@ def test_a_frame_gives_its_prose_and_nothing_else():
 
 def test_a_cell_gives_the_literals_that_reach_the_reader():
     assert [message.text for message in messages(CELL)] == [
-        *("mass (kg)", "Loss of {name}", "first fit", "second fit", "a line", "Two lines."),
+        *("mass (kg)", "Loss of {name}", "first fit", "second fit", "cat", "dog", "a line"),
+        "Two lines.",
         *("add nothing", 'It {eval}`"rises" if table["slope"] > 0 else "falls"`.'),
         *("rises", "falls"),
     ]

@@ -90,7 +90,8 @@ class Program:
             self.followed.clear()
             for literal in self._reach(node, steps):
                 is_label = LABEL.fullmatch(str(getattr(literal, "value", "")))
-                if not is_label and found.get(literal, TABLE_WORD) == TABLE_WORD:
+                is_key = kind == "printed" and isinstance(self.parents[literal], ast.Dict)
+                if not is_label and not is_key and found.get(literal, TABLE_WORD) == TABLE_WORD:
                     found[literal] = kind
         return found
 
@@ -148,6 +149,8 @@ class Program:
                 return [(result, steps)]
             case ast.Call(ast.Name("zip"), lists) if rest and isinstance(rest[0], int):
                 return [(each, (ITEM, *rest[1:])) for each in lists[rest[0] : rest[0] + 1]]
+            case ast.Call(ast.Name("dict"), [pairs]):
+                return [(pairs, (ITEM, int(step == VALUE), *rest))]
             case ast.Call(ast.Name("enumerate"), [whole, *_]) if rest[:1] == (1,):
                 return [(whole, (ITEM, *rest[1:]))]
             case ast.Call(ast.Attribute(whole, "items")) if rest:
