@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -12,7 +13,7 @@ from helpers.figures.expressions.controls import Control
 from helpers.figures.expressions.data import Entry, Index, Stored, Total, index_of
 from helpers.figures.expressions.fields import Sweep
 from helpers.figures.expressions.iteration import Iterate, Recurrence
-from helpers.figures.expressions.sums import shorten_sums
+from helpers.figures.expressions.sums import shorten_sum
 from helpers.formulas import BY_SYMPY
 
 
@@ -26,13 +27,14 @@ class Program(JavascriptCodePrinter):
         super().__init__({"strict": True})
         self._controls = controls
         self._names: dict[sp.Basic, str] = {}
+        self._shorten = cache(shorten_sum)  # the same sum is in several of a figure's fields
         self._counter = count()
         self._shared: list[str] = []
         self._functions: list[str] = []
 
     def add(self, fields: Sequence[sp.Basic], sweeps: Sequence[Sweep] = ()) -> None:
         """Add a function that gives each field at every row and swept value, the last fastest."""
-        fields = [shorten_sums(field) for field in fields]
+        fields = [field.replace(Total, self._shorten) for field in fields]
         row = index_of(*fields)
         # A swept slider is a different variable from the one that the reader holds.
         swept = {sweep.symbol: self._variable() for sweep in sweeps}
@@ -99,7 +101,7 @@ class Program(JavascriptCodePrinter):
     def _recurrence(self, rule: Recurrence) -> str:
         """A function from the start and the parameters to one update."""
         lines: list[str] = []
-        updates = [shorten_sums(update) for update in rule.updates]
+        updates = [update.replace(Total, self._shorten) for update in rule.updates]
         updates = self._hoist(updates, set(rule.variables), lines)
         lines.append(f"return([{','.join(map(self._print, rule.variables))}])=>{{")
         results = self._compute(updates, lines)

@@ -14,12 +14,8 @@ _HIGHEST_DEGREE = 4
 _MOST_COLUMNS = 5
 
 
-def shorten_sums(formula: sp.Basic) -> sp.Basic:
-    """An equal formula whose sums run over fewer rows, or over none."""
-    return formula.replace(Total, _shorten)
-
-
-def _shorten(summand: sp.Expr, row: Index) -> sp.Expr:
+def shorten_sum(summand: sp.Expr, row: Index) -> sp.Expr:
+    """A formula equal to Total(summand, row) that runs over fewer rows, or over none."""
     columns = _columns(summand, row)
     if columns is None or len(columns) > _MOST_COLUMNS:
         return Total(summand, row)
