@@ -21,6 +21,7 @@ from likelihood_book.translation.pieces import faults
         ("twenty-three, two hundred and fifty, ten thousand", "23、250、1万"),
         ("twice, tenfold, a dozen", "2倍、10倍、12個"),
         ("two thirds", "3分の2"),
+        ("shrinks tenfold in half a minute", "30秒で10分の1になる"),
         ("the fifth and the twentieth", "5番目と20番目"),
         ("0–1 loss at −8", "-8での0-1損失"),
         ("53 °F", "５３ °F"),

@@ -23,7 +23,7 @@ ORDINALS |= {"eighth": "eight", "ninth": "nine", "twelfth": "twelve"}
 IMPLIED = {
     "0": "no none nothing nonzero zeroes vanish\\w*",
     "1": """an? each every per once single\\w* another alone unit linear\\w* univariate half halves
-        halv\\w+ quarters? thirds? daily weekly yearly
+        halv\\w+ quarters? thirds? daily weekly yearly \\w+fold other any
         (?:four|fif|six|seven|eigh|nin|ten|twelf|\\w+tie|hundred|thousand)ths?""",
     "2": """twice both pair\\w* couple doubl\\w+ half halves halv\\w+ halfway n?either binary twins?
         squar\\w+ quadratic\\w* bivariate bimodal bigrams?""",
@@ -33,6 +33,7 @@ IMPLIED = {
     "10": "decades?",
     "12": "dozens?",
 }
+HALVES = {"half a million": 500_000, "half a minute": 30, "half an hour": 30, "half hour": 30}
 
 
 def _numerals(text: str) -> set[str]:
@@ -76,8 +77,7 @@ def _spelt(english: str) -> set[str]:
                 whole = part = 0
             continue
         found |= {whole + part, (CARDINALS | SCALES)[word]}
-    if "half a million" in english.lower():
-        found.add(500_000)
+    found |= {number for phrase, number in HALVES.items() if phrase in english.lower()}
     implied = {
         number
         for number, patterns in IMPLIED.items()
