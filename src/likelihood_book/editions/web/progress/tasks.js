@@ -3,6 +3,9 @@ import { findAll, make } from "../../../../helpers/figures/runtime/dom.js";
 import { offerCopy } from "./menu.js";
 import { allWork, keepWork, replaceWork, workWith } from "./record.js";
 
+/** A unit in another language's script. What was right there cannot be read here, and stays done. */
+const FOREIGN_UNIT = /(?!\p{Script=Latin})\p{L}\s*$/u;
+
 /** @param {HTMLElement} exercise */
 export function connectExercise(exercise) {
   const forms = /** @type {HTMLFormElement[]} */ (findAll(exercise, "form.answer-box"));
@@ -39,10 +42,11 @@ export function connectExercise(exercise) {
       if (checked[k]) forms[k].requestSubmit();
     }
     restoring = false;
-    // What was right in another language may have a unit that this one cannot read.
-    const isUnread = forms.some((form, k) => checked[k] && !form.dataset.correct);
-    const done = isDone();
-    if (!isUnread && done !== (work.done ?? false)) keepWork(exercise.id, { ...work, done });
+    const done = forms.every((form, k) => {
+      const isForeign = checked[k] && !form.dataset.correct && FOREIGN_UNIT.test(inputs[k].value);
+      return isForeign ? work.done : form.dataset.correct === "true";
+    });
+    if (done !== (work.done ?? false)) keepWork(exercise.id, { ...work, done });
   };
 }
 
