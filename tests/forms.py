@@ -6,7 +6,7 @@ from built_book import ROOT
 
 from likelihood_book.editions.homework.paper import Sheet
 from likelihood_book.editions.homework.problem import Problem
-from likelihood_book.editions.homework.recording import Recorder
+from likelihood_book.editions.homework.recording import recorded
 from likelihood_book.editions.homework.week import Week, code_of
 
 SEED = "quixotic seed"
@@ -67,7 +67,7 @@ def week_of(folder, *students):
     (folder / "01-eggs.md").write_text(EGGS)
     problem = Problem(folder / "01-eggs.md")
     sheets = [Sheet(student, [problem.variant(SEED, student.key)]) for student in students]
-    return Week(code_of(SEED, ["01-eggs"]), "Week 4", "en", list(map(Recorder().handout, sheets)))
+    return Week(code_of(SEED, ["01-eggs"]), "Week 4", "en", list(map(recorded, sheets)))
 
 
 def handout_of(week, problem):

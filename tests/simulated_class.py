@@ -7,7 +7,7 @@ import random
 from likelihood_book.editions.homework import week
 from likelihood_book.editions.homework.paper import Sheet
 from likelihood_book.editions.homework.problem import Problem
-from likelihood_book.editions.homework.recording import Recorder
+from likelihood_book.editions.homework.recording import recorded
 
 CODE = "0123abcd"
 PROBLEM = """---
@@ -33,7 +33,7 @@ debt = NumberQuestion(
 
 1. Divide {eval}`a` by −8. {eval}`debt`
 2. Find the rate, and say why. {eval}`rate`
-3. Explain it all.
+3. Explain *why* $\\hat y < \\frac{a}{b + 1}$.
 
 ## Solution
 
@@ -48,7 +48,7 @@ debt = NumberQuestion(
 | 1 | 2 | {eval}`debt` |
 | 2 | 1 | {eval}`rate` |
 | 2 | 2 | Gives the reason. |
-| 3 | 3 | Explains. |
+| 3 | 3 | Explains $\\sigma^2$. |
 """
 
 
@@ -57,9 +57,9 @@ def set_week(folder, students, files=None):
     if not files:
         files = [folder / "debt.md"]
         files[0].write_text(PROBLEM, "utf-8")
-    problems, recorder = list(map(Problem, files)), Recorder()
+    problems = list(map(Problem, files))
     sheets = (Sheet(s, [problem.variant("seed", s.key) for problem in problems]) for s in students)
-    record = week.Week(CODE, "Week 4", "en", list(map(recorder.handout, sheets)))
+    record = week.Week(CODE, "Week 4", "en", list(map(recorded, sheets)))
     week.write(folder / week.FILE, record)
     return record
 

@@ -17,7 +17,7 @@ from helpers.questions import NumberQuestion
 from likelihood_book.editions.homework.pages.screen import Screen
 from likelihood_book.editions.homework.paper import Sheet
 from likelihood_book.editions.homework.problem import Problem
-from likelihood_book.editions.homework.recording import Recorder
+from likelihood_book.editions.homework.recording import recorded
 from likelihood_book.editions.homework.source import _chapter, read, select
 from likelihood_book.editions.homework.students import Student
 from likelihood_book.editions.homework.values import decimal
@@ -78,7 +78,7 @@ def screen():
 
 def check_on_screen(variant, screen):
     """KaTeX knows every formula, and feedback can put each part's solution under it."""
-    (problem,) = Recorder().handout(Sheet(Student("1"), [variant])).problems
+    (problem,) = recorded(Sheet(Student("1"), [variant])).problems
     screen.unset.clear()
     for section in screen.problem(problem, with_solution=True).sections[1:]:
         assert section.statement and section.solution

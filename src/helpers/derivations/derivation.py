@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from helpers.derivations.checking import check_step
@@ -49,6 +50,10 @@ class Derivation(Displayed):
 
     def rows(self) -> list[dict[str, str]]:
         """LaTeX for what stands left of each equals sign and for the rest, with the reason."""
+        return list(map(dict, self._rows))
+
+    @cached_property
+    def _rows(self) -> list[dict[str, str]]:
         typeset = Typesetter(self.notation)
         first, *rest = trees = list(map(parse, self.lines))
         if self.unknowns:

@@ -19,7 +19,7 @@ from likelihood_book.editions.homework import canvas, moodle, names, spreadsheet
 from likelihood_book.editions.homework.pages.form import Forms
 from likelihood_book.editions.homework.paper import Paper, Sheet
 from likelihood_book.editions.homework.problem import Problem
-from likelihood_book.editions.homework.recording import Recorder
+from likelihood_book.editions.homework.recording import recorded
 from likelihood_book.editions.homework.students import LONGEST_ENTRY, Student
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.sources import digest
@@ -168,7 +168,7 @@ def _make(
             )
     spreadsheet.write(work / "key.csv", sheets)
     code = week.code_of(seed, [problem.source.name for problem in problems])
-    record = week.Week(code, title, language.current(), list(map(Recorder().handout, sheets)))
+    record = week.Week(code, title, language.current(), list(map(recorded, sheets)))
     week.write(work / week.FILE, record)
     forms = Forms(record)
     for handout in record.handouts:

@@ -24,6 +24,7 @@ from likelihood_book.project.errors import BookError
 from likelihood_book.project.sources import digest
 
 BAR = "{percentage:3.0f}% {bar} {elapsed}"
+MOST_NAMED = 10
 EDITABLE = (sheets.MARKS, sheets.MARKING)
 
 
@@ -41,12 +42,14 @@ def mark(
         Entering(kept, collection.roll).read(out)
     for path in answers:
         collection.add(path, not_within=[folder, out])
-    found, notes = collection.chosen(), collection.notes
+    found, notes = collection.chosen(kept.saved), collection.notes
     if answers and not found:
         raise BookError("\n".join(["no answers could be marked, so nothing has changed", *notes]))
-    if answers:
-        notes += _changes(week, kept, found)
-        kept.notes = notes
+    # The notes on earlier files stay for as long as some of their answers do.
+    earlier = kept.notes if kept.answers.keys() - found.keys() else []
+    kept.notes = list(dict.fromkeys([*earlier, *notes]))
+    notes += _changes(week, kept, found) if answers else []
+    kept.saved |= collection.saved
     kept.answers |= found
     kept.participants |= collection.participants
 
@@ -94,14 +97,17 @@ def _ledger_in(out: Path, week: Week) -> Ledger:
 
 
 def _changes(week: Week, kept: Ledger, found: dict[str, dict[str, Answer]]) -> list[str]:
-    students = [each.student for each in week.handouts if each.student.key in kept.answers]
-    missing = [s for s in students if s.key not in found]
-    changed = [s for s in students if s.key in found and found[s.key] != kept.answers[s.key]]
+    names = {each.student.key: each.student.identifier for each in week.handouts}
+    before = [key for key in names if key in kept.answers]
+    missing = [names[key] for key in before if key not in found]
+    changed = [names[key] for key in before if key in found and found[key] != kept.answers[key]]
     said = {
-        "These keep their answers from an earlier run": missing,
+        "These keep their answers from an earlier run": (
+            missing if len(missing) <= MOST_NAMED else [f"{len(missing)} students"]
+        ),
         "These have other answers than in the last run": changed,
     }
-    return [f"{text}: {', '.join(s.identifier for s in who)}." for text, who in said.items() if who]
+    return [f"{text}: {', '.join(who)}." for text, who in said.items() if who]
 
 
 def _keep_copies(out: Path, edited: dict[str, bytes]) -> None:

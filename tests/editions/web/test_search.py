@@ -12,7 +12,7 @@ from built_book import build
 from playwright.sync_api import expect
 from publishing import edit, soup, tiny_book
 
-from likelihood_book.editions.web.search.formulas import plain_formula
+from likelihood_book.typesetting.plain import plain_formula
 
 QUESTIONS = yaml.safe_load(Path(__file__).with_name("student_questions.yml").read_text("utf-8"))
 FILLER = "Nothing happens in this paragraph.\n\n" * 60

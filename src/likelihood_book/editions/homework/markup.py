@@ -17,8 +17,6 @@ Writing = Callable[[str], str]  # from TeX to HTML
 class Markup:
     def __init__(self, inline: Writing, display: Writing) -> None:
         self._inline = inline
-        # By id, since a derivation has no hash. Each is kept, so that its id is not used again.
-        self._derivations: dict[int, tuple[Derivation, str]] = {}
         self._parser = create_md_parser(MYST, RendererHTML)
         rules = {
             "math_inline": lambda _, tokens, i, *__: inline(tokens[i].content),
@@ -67,8 +65,5 @@ class Markup:
         return text.replace("<ol>", '<ol style="list-style-type: lower-alpha">')
 
     def _derivation(self, derivation: Derivation) -> str:
-        if id(derivation) not in self._derivations:
-            rows = r" \\ ".join(f"{row['left']} &{row['right']}" for row in derivation.rows())
-            written = self._inline(rf"\begin{{aligned}} {rows} \end{{aligned}}")
-            self._derivations[id(derivation)] = derivation, written
-        return self._derivations[id(derivation)][1]
+        rows = r" \\ ".join(f"{row['left']} &{row['right']}" for row in derivation.rows())
+        return self._inline(rf"\begin{{aligned}} {rows} \end{{aligned}}")

@@ -1,6 +1,5 @@
 """The LaTeX of a student's sheet and of their pages in the key, in for-homework.tex's terms."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -20,7 +19,7 @@ from likelihood_book.editions.homework import names
 from likelihood_book.editions.homework.problem import Part, Variant, letter_of, task
 from likelihood_book.editions.homework.source import MYST
 from likelihood_book.editions.homework.students import Student
-from likelihood_book.editions.homework.values import decimal
+from likelihood_book.editions.homework.values import decimal, to_tolerance
 from likelihood_book.project.errors import BookError
 from likelihood_book.reading import tree
 from likelihood_book.typesetting.latex import escaping
@@ -219,9 +218,9 @@ def _cover(sheet: Sheet) -> str:
 
 def _answer(label: str, points: int, question: Question) -> str:
     if isinstance(question, NumberQuestion):
-        # One figure beyond the tolerance, so that the range that is shown is the true one.
-        places = max(0, 1 - math.floor(math.log10(question.tolerance or 1e-9)))
-        answer, mistake = (decimal(round(v, places)) for v in (question.answer, question.mistake))
+        answer, mistake = (
+            to_tolerance(value, question.tolerance) for value in (question.answer, question.mistake)
+        )
         unit = escaping.text(f" {question.shown_unit}".rstrip())
         answer, mistake = rf"${answer} \pm {decimal(question.tolerance)}${unit}", f"${mistake}$"
     else:

@@ -1,47 +1,34 @@
 """Turns a student's sheet into the plain data of the week's record."""
 
-import math
-
 from helpers.derivations import Derivation
 from helpers.questions import NumberQuestion, Question
 from helpers.questions.typed import TypedQuestion
 from likelihood_book.editions.homework import names
 from likelihood_book.editions.homework.paper import Sheet
 from likelihood_book.editions.homework.problem import Variant, task
-from likelihood_book.editions.homework.values import decimal
+from likelihood_book.editions.homework.values import to_tolerance
 from likelihood_book.editions.homework.week import Box, Handout, SetPart, SetProblem, Steps
 
 
-class Recorder:
-    def __init__(self) -> None:
-        # By id, since a derivation has no hash. Each is kept, so that its id is not used again.
-        self._steps: dict[int, tuple[Derivation, Steps]] = {}
+def recorded(sheet: Sheet) -> Handout:
+    return Handout(sheet.student, _stem(sheet), [_problem(*each) for each in sheet.numbered])
 
-    def handout(self, sheet: Sheet) -> Handout:
-        problems = [self._problem(n, variant) for n, variant in enumerate(sheet.variants, 1)]
-        return Handout(sheet.student, _stem(sheet), problems)
 
-    def _problem(self, number: int, variant: Variant) -> SetProblem:
-        parts = [
-            SetPart(
-                f"{number}{letter}",
-                box_of(part.question, part.question_points) if part.question else None,
-                [(criterion.points, criterion.text) for criterion in part.rubric],
-            )
-            for letter, part in variant.marks.items()
-        ]
-        labels = (f"{number}{letter}" for letter in variant.questions)
-        shown: list[str | Steps] = [
-            self._rows(item) if isinstance(item, Derivation) else next(labels)
-            for item in variant.shown
-        ]
-        source = variant.source
-        return SetProblem(source.name, parts, source.title, variant.parts, variant.solution, shown)
-
-    def _rows(self, derivation: Derivation) -> Steps:
-        if id(derivation) not in self._steps:
-            self._steps[id(derivation)] = derivation, derivation.rows()
-        return self._steps[id(derivation)][1]
+def _problem(number: int, variant: Variant) -> SetProblem:
+    parts = [
+        SetPart(
+            f"{number}{letter}",
+            box_of(part.question, part.question_points) if part.question else None,
+            [(criterion.points, criterion.text) for criterion in part.rubric],
+        )
+        for letter, part in variant.marks.items()
+    ]
+    labels = (f"{number}{letter}" for letter in variant.questions)
+    shown: list[str | Steps] = [
+        item.rows() if isinstance(item, Derivation) else next(labels) for item in variant.shown
+    ]
+    source = variant.source
+    return SetProblem(source.name, parts, source.title, variant.parts, variant.solution, shown)
 
 
 def on_paper(sheet: Sheet) -> Handout:
@@ -52,7 +39,7 @@ def on_paper(sheet: Sheet) -> Handout:
             [SetPart(f"{n}{p.letter}", None, [(p.points, "")]) for p in variant.marks.values()],
             variant.source.title,
         )
-        for n, variant in enumerate(sheet.variants, 1)
+        for n, variant in sheet.numbered
     ]
     return Handout(sheet.student, _stem(sheet), problems)
 
@@ -65,10 +52,8 @@ def box_of(question: Question, points: int) -> Box:
     assert isinstance(question, TypedQuestion)
     answer, mistake = str(question.answer), str(question.mistake)
     if isinstance(question, NumberQuestion):
-        # One figure beyond the tolerance, as the key has it.
-        places = max(0, 1 - math.floor(math.log10(question.tolerance or 1e-9)))
         answer, mistake = (
-            f"{decimal(round(value, places))} {question.shown_unit}".rstrip()
+            f"{to_tolerance(value, question.tolerance)} {question.shown_unit}".rstrip()
             for value in (question.answer, question.mistake)
         )
     return Box(task(question), points, question.for_script(), answer, mistake, question.why)

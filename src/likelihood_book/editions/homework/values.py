@@ -1,5 +1,6 @@
 """What `{eval}` prints, as Markdown or within a formula."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from numbers import Real
@@ -17,6 +18,11 @@ def decimal(number: float, figures: int = 10) -> str:
     """With no exponent, and without the last digits of such as 0.1 + 0.2."""
     tidy = round(float(number), 14) + 0.0
     return np.format_float_positional(tidy, figures, fractional=False, trim="-")
+
+
+def to_tolerance(number: float, tolerance: float) -> str:
+    """One figure beyond the tolerance, so that the range that a key shows is the true one."""
+    return decimal(round(number, max(0, 1 - math.floor(math.log10(tolerance or 1e-9)))))
 
 
 def in_text(value: object) -> str:

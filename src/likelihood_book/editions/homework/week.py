@@ -79,8 +79,12 @@ class Week:
     format: int = VERSION
 
     @property
+    def points(self) -> int:
+        return max(sum(part.points for part in each.parts.values()) for each in self.handouts)
+
+    @property
     def labels(self) -> list[str]:
-        """Of every part that anyone has. The versions of an exam may differ."""
+        """Of every part that anyone has."""
         return list(dict.fromkeys(label for each in self.handouts for label in each.parts))
 
 

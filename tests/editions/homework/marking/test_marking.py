@@ -65,7 +65,7 @@ class Desk:
         collection = Collection(self.record, Hints())
         for path in paths:
             collection.add(path)
-        found = {key: answers["1a"].box for key, answers in collection.chosen().items()}
+        found = {key: answers["1a"].box for key, answers in collection.chosen({}).items()}
         return found, "\n".join(collection.notes)
 
     def mark(self, *paths):
@@ -133,7 +133,8 @@ def test_the_marker_enters_points_and_overrules_and_no_run_loses_them(desk):
     assert desk.mark_ada() == "2,1,,3,pending 1b 1c"
     first, second, *_rest = desk.sheet()
     assert (first["question"], first["answer"]) == ("1b words", "=1+1")
-    assert (second["rubric"], second["answer"]) == ("[3] Explains.", "<b>1/2</b>")
+    assert (second["rubric"], second["answer"]) == ("[3] Explains σ².", "<b>1/2</b>")
+    assert second["asked"] == "Explain why ŷ < a/(b + 1)."
     assert b"<f>" not in zipfile.ZipFile(desk.out / "marking.xlsx").read("xl/worksheets/sheet1.xml")
     desk.enter("1b words", 0.1)
     desk.enter("1c", "0,2", "Say <i>more</i>.")
@@ -147,7 +148,6 @@ def test_the_marker_enters_points_and_overrules_and_no_run_loses_them(desk):
     assert "keep their answers from an earlier run: 007" in desk.said
     (desk.out / "marking.xlsx").unlink()
     assert desk.mark()["007"] == expected
-    assert "from an earlier run: 007" in (desk.out / "report.html").read_text("utf-8")
     assert list(rows_of(desk.out / "gradebook-canvas.csv")[1].values()) == [
         *("Lovelace, Ada", "007", "s7", "ada@example.org", "", "1.3")
     ]
@@ -158,6 +158,30 @@ def test_the_marker_enters_points_and_overrules_and_no_run_loses_them(desk):
     assert desk.mark_ada() == expected
     desk.enter("1a", None)
     assert desk.mark()["007"] == "2,1.1,0.2,3.3,marked"
+
+
+def test_the_zip_given_again_does_not_undo_a_later_submission(desk):
+    first = answer_file("007", {"1a": "1"}, "2027-04-19T08:00:00Z")
+    archive = desk.zip({"ada.json": first, "m.json": answer_file("2", {}), "fisher.pdf": "%PDF"})
+    desk.mark(archive)
+    later = answer_file("007", {"1a": desk.right["007"]}, "2027-04-20T08:00:00Z")
+    assert desk.mark(desk.file("late.json", later))["007"] == "2,0,0,2,marked"
+    assert "fisher.pdf" in (desk.out / "report.html").read_text("utf-8")
+    assert desk.mark(archive)["007"] == "2,0,0,2,marked"
+    assert "an earlier run had newer answers from '007" in desk.said
+    assert desk.mark(desk.file("first.json", first))["007"] == "0,0,0,0,marked"
+
+
+def test_a_strangers_clock_keeps_no_later_run_out(desk):
+    forged = answer_file("007", {"1a": "1"}, "2030-01-01T00:00:00Z")
+    desk.mark(desk.zip({"Nobody_83_assignsubmission_file/a.json": forged}))
+    own = answer_file("007", {"1a": desk.right["007"]})
+    assert desk.mark(desk.zip({"a.json": own}))["007"] == "2,0,0,2,marked"
+
+
+def test_words_that_look_like_a_workbooks_own_xml_stay_words(desk):
+    desk.mark_ada(**{"1c": {"words": "<r><t>a & b</r>"}})
+    assert desk.sheet()[1]["answer"] == "<r><t>a & b</r>"
 
 
 @pytest.mark.parametrize(
@@ -305,6 +329,17 @@ def test_a_tables_cells_arrive_as_typed(desk, table):
     found, notes = desk.collect(desk.file("form.csv", table))
     assert found == {"7": "0,5", "2": "007", "3": "1/2"}
     assert "score nothing: 1b, 1b words, 1c." in notes
+
+
+@pytest.mark.parametrize("headings", ["Username,Student ID", "ユーザー名,学籍番号"])
+def test_googles_verified_address_stops_an_answer_under_a_classmates_number(desk, headings):
+    table = (
+        f"Timestamp,{headings},1a\n2027/04/19 1:05:18 PM GMT+9,ada@example.org,7,own\n"
+        "2027/04/19 2:05:18 PM GMT+9,jm@example.org,7,forged"
+    )
+    found, notes = desk.collect(desk.file("form.csv", table))
+    assert found == {"7": "own"}
+    assert "'2 Müller, Jürgen' handed in the answers of '007" in notes
 
 
 def test_a_workbook_of_answers(desk):

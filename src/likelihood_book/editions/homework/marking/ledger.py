@@ -1,6 +1,7 @@
 """ledger.json: the answers that were marked, and all that the marker has ever entered."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from decimal import Decimal
 from pathlib import Path
 
@@ -47,11 +48,12 @@ class Ledger:
     week: str
     format: int = VERSION
     answers: dict[str, dict[str, Answer]] = field(default_factory=dict)  # by student and label
+    saved: dict[str, tuple[datetime, ...]] = field(default_factory=dict)  # `Submission.saved`
     entries: dict[str, dict[str, Entry]] = field(default_factory=dict)  # by slot and answer
     rows: dict[str, Row] = field(default_factory=dict)  # by code, from every run
     # The cells of each copy of the marker's spreadsheet when it was last read, by code.
     copies: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)  # of the last run that was given answers
+    notes: list[str] = field(default_factory=list)  # on the files that the answers came from
     # Whose answers came from each of Moodle's participants, by their number.
     participants: dict[str, str] = field(default_factory=dict)
 

@@ -16,9 +16,7 @@ class Submission:
     place: str
     identifier: str
     answers: dict[str, Answer]
-    saved: tuple[
-        datetime, ...
-    ]  # each reading of the time: 01/02 has two, and a table may have none
+    saved: tuple[datetime, ...]  # each reading: 01/02 has two, and a table may have none
     senders: list[Student] | None = None  # those who may have sent it, if a platform names anyone
 
     def outranks(self, read_later: "Submission") -> bool:

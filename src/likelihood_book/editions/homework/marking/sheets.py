@@ -1,19 +1,25 @@
 """The spreadsheets that marking writes: the marker's, the marks, and the gradebooks'."""
 
 import csv
+import html
 import math
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 import xlsxwriter
+from markupsafe import Markup as Html
 
 from helpers.language import _
 from likelihood_book.editions.homework.marking.ledger import Ledger, Row
 from likelihood_book.editions.homework.marking.results import Mark, Result, Results, Verdict, shown
 from likelihood_book.editions.homework.marking.roll import canvas_id
 from likelihood_book.editions.homework.marking.scoring import Line, Scorer
+from likelihood_book.editions.homework.markup import Markup
 from likelihood_book.editions.homework.spreadsheet import as_text
+from likelihood_book.editions.homework.week import SetProblem
+from likelihood_book.typesetting.plain import plain_formula
 
 MARKING, MARKS = "marking.xlsx", "marks.csv"
 MOODLE, CANVAS = "gradebook-moodle.csv", "gradebook-canvas.csv"
@@ -24,6 +30,7 @@ WIDTHS = {
 }
 MOODLE_ACCOUNTS = {"ID number": "idnumber", "Username": "username", "Email address": "emailaddress"}
 UNPRINTABLE = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]")
+PLAIN = Markup(*[lambda latex: html.escape(plain_formula(latex))] * 2)
 
 
 def write(folder: Path, results: Results, scorer: Scorer) -> None:
@@ -67,9 +74,8 @@ def _for_moodle(results: Results) -> Iterable[list[str]]:
 
 def _for_canvas(results: Results) -> Iterable[list[str]]:
     """Canvas finds a student by ID, or else by SIS User ID, SIS Login ID or name."""
-    most = max(sum(part.points for part in each.parts.values()) for each in results.week.handouts)
     yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", results.week.title]
-    yield ["Points Possible", "", "", "", "", str(most)]
+    yield ["Points Possible", "", "", "", "", str(results.week.points)]
     for result in results.students:
         student = result.handout.student
         user = student.accounts.get("sisuserid", "" if canvas_id(student) else student.identifier)
@@ -123,25 +129,26 @@ def _marking_row(result: Result, mark: Mark, line: Line, ledger: Ledger) -> list
         question, asked, rubric = part.label, part.box.asked, part.box.answer
     else:
         question = f"{part.label} words" if part.box else part.label
-        asked = _passage(result, part.label)
-        rubric = "\n".join(f"[{points}] {text}" for points, text in part.rubric if text)
+        problem = next(each for each in result.handout.problems if part in each.parts)
+        asked = _plain(_passage(problem, part.label))
+        rubric = "\n".join(f"[{points}] {_plain(text)}" for points, text in part.rubric if text)
     points = "" if line.entry.points is None else shown(line.entry.points)
     code = ledger.code_for(Row([item], {"points": points, "comment": line.entry.comment}))
     return [
-        *(question, student.identifier, student.name, asked, _without_roles(rubric), line.text),
+        *(question, student.identifier, student.name, asked, rubric, line.text),
         *(_verdict(mark, line), str(item.most), points, line.entry.comment, code),
     ]
 
 
-def _passage(result: Result, label: str) -> str:
-    number = label.rstrip("abcdefghijklmnopqrstuvwxyz")
-    place = ord(label[-1]) - ord("a") + 1 if number != label else 0
-    passage = "".join(result.handout.problems[int(number) - 1].passages[place : place + 1])
-    return re.sub(r"^\d+[.)] +", "", _without_roles(passage))
+def _passage(problem: SetProblem, label: str) -> str:
+    place = ord(label[-1]) - ord("a") + 1 if label[-1].isalpha() else 0
+    return "".join(problem.passages[place : place + 1])
 
 
-def _without_roles(markdown: str) -> str:
-    return re.sub(r"\{eval\}`\d+`", "", markdown).strip()
+@cache
+def _plain(markdown: str) -> str:
+    """As one line, with no TeX, and without the boxes and derivations that it shows."""
+    return Html(PLAIN.html(re.sub(r"\{eval\}`\d+`", "", markdown))).striptags()
 
 
 def _verdict(mark: Mark, line: Line) -> str:

@@ -4,9 +4,10 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import IO
@@ -36,6 +37,8 @@ class Collection:
         self.roll = Roll(handout.student for handout in week.handouts)
         self.notes: list[str] = []
         self.participants: dict[str, str] = {}  # as the ledger has them
+        self.saved: dict[str, tuple[datetime, ...]] = {}  # likewise
+        self._named: set[str] = set()  # the files that the command gave one by one
         self._found: dict[Student, list[Submission]] = defaultdict(list)
 
     def add(self, path: Path, not_within: Sequence[Path] = ()) -> None:
@@ -51,23 +54,32 @@ class Collection:
                     with self._noting(submission.place):
                         self._accept(submission)
             else:
+                self._named.add(path.as_posix())
                 self._add_file(path)
 
-    def chosen(self) -> dict[str, dict[str, Answer]]:
-        """The answers, by student's key."""
+    def chosen(self, marked: Mapping[str, tuple[datetime, ...]]) -> dict[str, dict[str, Answer]]:
+        """The answers, by student's key. `marked` is when those of earlier runs were saved."""
         answers = {}
         for student, found in self._found.items():
             best = found[0]
             for other in found[1:]:
                 best = best if best.outranks(other) else other
+            if named := MOODLE.search(best.place):
+                self.participants[named["participant"]] = student.key
+            earlier = replace(best, saved=marked.get(student.key, ()))
+            if earlier.outranks(best) and best.place not in self._named:
+                self.notes.append(
+                    f"Left out {best.place!r}: an earlier run had newer answers from '{student}'."
+                )
+                continue
             if others := [repr(each.place) for each in found if each.place != best.place]:
                 self.notes.append(
                     f"'{student}' has {len(others) + 1} submissions. Marked {best.place!r}, "
                     f"and left out {', '.join(others)}."
                 )
             answers[student.key] = best.answers
-            if named := MOODLE.search(best.place):
-                self.participants[named["participant"]] = student.key
+            # A stranger's clock must not keep the student's own file out of a later run.
+            self.saved[student.key] = () if best.senders == [] else best.saved
         return answers
 
     @contextmanager

@@ -29,8 +29,9 @@ IN_WORDS = re.compile(r"[\W_]*(in )?words\s*([^\w\s]|$)")
 QUIZ_RESULT = re.compile(r"\[(score|feedback|スコア|フィードバック)\]$")  # Google's own columns
 IDENTIFYING = re.compile(r"\bid\b|identifi|student ?n|number|user|login|mail|番号|メール|matrikel")
 STUDENTS_OWN = re.compile("student|identifier|学籍|学生|matrikel")
-KNOWN = {*students.IDENTIFIERS, *students.FULL_NAMES}
 EMAIL = {"email", "emailaddress", "メールアドレス", "メール", "emailadresse"}
+EMAIL |= {"username", "ユーザー名"}  # Google Forms, for the address that it has verified
+KNOWN = {*students.IDENTIFIERS, *students.FULL_NAMES, *EMAIL}
 TIME = re.compile(r"time|date|submitted|zeit|タイム|時刻|日時")
 
 

@@ -53,15 +53,12 @@ def _outcome(mark: Mark) -> str:
 
 
 def tallies(students: list[Result]) -> list[Tally]:
-    """The versions of an exam may give one label to different problems."""
-    found: dict[tuple[str, str], Tally] = {}
+    found: dict[str, Tally] = {}
     for result in students:
         for problem in result.handout.problems:
             for part in problem.parts:
                 new = Tally(part.label, problem.title or problem.name)
-                found.setdefault((part.label, problem.name), new).marks.append(
-                    result.marks[part.label]
-                )
+                found.setdefault(part.label, new).marks.append(result.marks[part.label])
     return list(found.values())
 
 
@@ -75,7 +72,6 @@ def spread(totals: list[Decimal], possible: int) -> list[tuple[int, int]]:
 def page(results: Results, screen: Screen) -> str:
     present = [result for result in results.students if result.has_answered]
     parts, totals = tallies(present), [result.total for result in present]
-    possible = max(sum(m.part.points for m in each.marks.values()) for each in results.students)
     boxes = [part for part in parts if part.outcomes]
     # Until all are marked, the blank answers, which need no marker, would drag a part down.
     in_words = [part for part in parts if part.marks[0].part.rubric and not part.pending]
@@ -91,11 +87,11 @@ def page(results: Results, screen: Screen) -> str:
         notes=results.notes,
         students=results.students,
         present=present,
-        possible=possible,
+        possible=results.week.points,
         shown=shown,
         mean=shown(round(statistics.mean(totals), 1)) if totals else "",
         median=shown(statistics.median(totals)) if totals else "",
-        bands=spread(totals, possible),
+        bands=spread(totals, results.week.points),
         pending=[part for part in parts if part.pending],
         boxes=sorted(boxes, key=lambda part: (part.share_right is None, part.share_right)),
         in_words=sorted(in_words, key=lambda part: part.share_of_points),

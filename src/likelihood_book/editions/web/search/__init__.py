@@ -8,11 +8,11 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 from likelihood_book.editions.web import SITE_ONLY
-from likelihood_book.editions.web.search.formulas import symbol_names
 from likelihood_book.editions.web.search.passages import Page, plain
 from likelihood_book.project import site, type_settings
 from likelihood_book.reading import glossary, rewriting, tree
 from likelihood_book.reading.partial import is_left_out
+from likelihood_book.typesetting.plain import symbol_names
 
 HERE = Path(__file__).parent
 

@@ -8,10 +8,10 @@ from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
 from helpers.language import _
-from likelihood_book.editions.web.search.formulas import plain_formula
 from likelihood_book.project.type_settings import KANA_AND_KANJI, KANJI
 from likelihood_book.reading import tree
 from likelihood_book.reading.naming import named, solution_to
+from likelihood_book.typesetting.plain import plain_formula
 
 UNSEEN = (nodes.raw, nodes.Invisible, nodes.footnote_reference, nodes.label, tree.guess_answer)
 WITHHELD = (tree.solution, tree.exercise_hint)

@@ -1,4 +1,4 @@
-"""A formula as one line of plain text, such as (y − ŷ)²/(2σ²), for the results of a search."""
+"""A formula as one line of plain text, such as (y − ŷ)²/(2σ²), for a search or a spreadsheet."""
 
 import re
 import unicodedata
