@@ -57,6 +57,7 @@ def _shared_facts(app: Sphinx) -> str:
     named = (book / name for setting in sources.PATH_SETTINGS for name in app.config[setting])
     files = [file for path in named for file in (path, *sources.files_in(path))]
     works = env.domaindata["cite"]["citations"]
+    targets = (target for domain in env.domains.values() for target in domain.get_objects())
     facts = [
         sources.circumstances(book, [book / "_config.yml", book / "_toc.yml", *files]),
         sorted(pdf.name for pdf in Path(app.outdir).glob("downloads/*.pdf")),
@@ -64,7 +65,7 @@ def _shared_facts(app: Sphinx) -> str:
         app.config.book_languages,
         [env.toc_secnumbers, env.toc_fignumbers, env.domaindata["math"]["objects"]],
         [env.domaindata["index"], env.domaindata["citation"]["citations"]],
-        sorted(str(target) for domain in env.domains.values() for target in domain.get_objects()),
+        sorted([*map(str, target)] for target in targets),  # a lazy title has another repr
         sorted((work.key, work.citation_id, work.bibliography_key) for work in works),
         {page: _shown_elsewhere(env, page) for page in env.found_docs},
     ]
