@@ -54,13 +54,18 @@ def group_of(item):
     return page_of(item) or item.path.stem
 
 
+def reads_the_built_book(item):
+    """A file that builds a small book may have a fixture of that name too."""
+    return "built" in item.fixturenames and not hasattr(item.module, "built")
+
+
 def in_order_of_work(items):
     """The shared builds start first, and the other workers take the long tests that need none.
 
     The short tests come last, so that the workers finish together.
     """
     japanese = [group_of(item) for item in items if "japanese_site" in item.fixturenames]
-    built = {group_of(item) for item in items if "built" in item.fixturenames}.union(japanese)
+    built = {group_of(item) for item in items if reads_the_built_book(item)}.union(japanese)
     building = BUILDING_MORE.union([group for group in japanese if group not in pages.PAGES][:1])
     heavy = {group_of(item) for item in items if item.get_closest_marker("heavy")}
 

@@ -222,9 +222,8 @@ def test_the_words_of_japanese_textbooks_find_their_entries(site, page):
         assert any(re.search(f"[(、]{word}[)、]", t) for t in titles(page, word)[:3]), word
 
 
-def unanswered(page, site, questions):
+def unanswered(page, site, questions, read):
     """Those for which none of the first three results lies in a right passage."""
-    read = functools.cache(lambda name: soup(site, name))
 
     def addresses(passage):
         name, anchor = passage.split("#")
@@ -235,8 +234,8 @@ def unanswered(page, site, questions):
 
     def is_answered(question):
         titles(page, question)
-        links = page.locator("#search-results a").all()[:3]
-        found = {link.get_attribute("href") for link in links}
+        links = page.locator("#search-results a")
+        found = set(links.evaluate_all("(all) => all.map((a) => a.getAttribute('href'))")[:3])
         return any(found & addresses(passage) for passage in questions[question])
 
     search(page, site, "")
@@ -244,8 +243,9 @@ def unanswered(page, site, questions):
 
 
 def test_a_students_question_finds_its_passage_among_the_first_three(site, page):
-    assert unanswered(page, site, QUESTIONS["tuned"]) == []
-    assert len(unanswered(page, site, QUESTIONS["held_out"])) <= 3
+    read = functools.cache(lambda name: soup(site, name))
+    assert unanswered(page, site, QUESTIONS["tuned"], read) == []
+    assert len(unanswered(page, site, QUESTIONS["held_out"], read)) <= 3
 
 
 def test_no_passage_of_the_book_has_latex_or_a_buttons_label(site):
