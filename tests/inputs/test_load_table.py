@@ -351,3 +351,13 @@ def test_too_many_rows_times_categories_are_refused_by_name():
     fit = fit_linear({"shop": pd.Categorical(np.arange(500) % 250)}, np.arange(500))
     with pytest.raises(ValueError, match="900,000 rows and 250 categories"):
         fit.predict({"shop": np.zeros(900_000, int)})
+
+
+@pytest.mark.parametrize("stray", ["1e", "e5", "1-2", "--1", "+", "1.2.3", "1_0", "inf"])
+def test_a_cell_that_is_nearly_a_number_keeps_its_column_text(load, stray):
+    assert load(f"x,y\n1.5,1\n2,5\n{stray},3\n")["x"].tolist() == ["1.5", "2", stray]
+
+
+@pytest.mark.parametrize("huge", [2**63 - 1, 2**63 + 1, 2**64 + 1])
+def test_a_huge_whole_number_keeps_its_digits(load, huge):
+    assert load(f"x,y\n-1,1\n{huge},5\n")["x"].tolist() == [-1, huge]

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from helpers.inputs import spelling
@@ -11,6 +12,7 @@ from helpers.inputs.messages import listed_in_a_note
 from helpers.language import _
 
 TO_ASCII = str.maketrans("−－．，％\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}", "--.,%  ")
+UNGROUPED = str.maketrans("", "", "0123456789.eE+-\0")  # deletes what Python's numbers are made of
 # For each decimal mark, a number that may have the other mark or a space between its thousands.
 NUMBER = {
     mark: re.compile(
@@ -54,8 +56,8 @@ def read_cells(
     for name, cells in filled.items():
         if numbers[name]:
             columns[name] = _choose_numbers(cells, numbers[name], shown, notation)
-        elif all(cell.casefold() in spelling.BOOLEANS for cell in cells):
-            columns[name] = cells.str.casefold().map(spelling.BOOLEANS)
+        elif all(cell.casefold() in spelling.BOOLEANS for cell in cells.to_numpy()):
+            columns[name] = cells.map({c: spelling.BOOLEANS[c.casefold()] for c in cells.unique()})
         else:
             columns[name] = _as_dates(cells, notation.day_first)
     table = pd.DataFrame({name: columns[name].reindex(text.index) for name in text.columns})
@@ -69,10 +71,11 @@ def read_cells(
 
 def _filled(cells: pd.Series) -> pd.Series:
     """The cells that hold a value. Among numbers, even Na and Nan mean that there is none."""
-    texts = set(cells.tolist())
-    marks = {text for text in texts if len(text) < 5 and text.casefold() in spelling.NOTHING}
+    texts = cells.to_numpy()
+    short = {text for text in texts if len(text) < 5}
+    marks = {text for text in short if text.casefold() in spelling.NOTHING}
     words = {mark for mark in marks if not spelling.is_nothing(mark)}
-    if words and (texts == marks or not all(map(spelling.is_number, texts - marks))):
+    if words and not ((rest := set(texts) - marks) and all(map(spelling.is_number, rest))):
         marks -= words
     return cells[~cells.isin(marks)] if marks else cells
 
@@ -90,11 +93,17 @@ def _as_numbers(cells: pd.Series, marks: str, are_percentages: bool) -> Readings
         joined = re.sub(" ?%(?=\0|$)", "e-2", joined)
     texts, readings = joined.split("\0"), {}
     for mark in marks if "." in joined or "," in joined else marks[0]:
-        if all(map(NUMBER[mark].fullmatch, texts)):
+        # With no other characters, `float` accepts just what the pattern does, and is quicker.
+        is_python = mark == "." and not joined.translate(UNGROUPED)
+        if is_python or all(map(NUMBER[mark].fullmatch, texts)):
             plain = joined.translate(str.maketrans(mark, ".", "., '’".replace(mark, "")))
             # Whole numbers stay whole, since a float would round those past 2⁵³.
             kind = float if any(sign in plain for sign in ".eE") else int
-            readings[mark] = pd.Series(list(map(kind, plain.split("\0"))), cells.index)
+            with suppress(ValueError):
+                values = list(map(kind, texts if plain == joined else plain.split("\0")))
+                # NumPy is far quicker to convert a list, but may make floats of huge integers.
+                is_safe = kind is float or max(map(abs, values)) < 2**63
+                readings[mark] = pd.Series(np.array(values) if is_safe else values, cells.index)
     return readings
 
 

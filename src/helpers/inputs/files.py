@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -80,11 +81,11 @@ def _by_column(body: Rows, header: int, names: list[str] | None) -> pd.DataFrame
     if not body:
         raise ValueError(f"There are no rows below the header, {listed(names or [])}.")
     widest = max(map(len, body.values()))
-    padded = [
+    padded = (
         row if len(row) == widest else row + [""] * (widest - len(row)) for row in body.values()
-    ]
-    cells = np.array(padded, dtype=object)
-    used = set(np.flatnonzero((cells != "").any(axis=0)).tolist())
+    )
+    cells = np.fromiter(chain.from_iterable(padded), object, len(body) * widest).reshape(-1, widest)
+    used = {j for j, column in enumerate(cells.T) if any(column)}
     names = names or [f"column{j + 1}" * (j in used) for j in range(widest)]
     # pandas and R save their row labels as a first column with no name.
     named = {0} | {j for j, name in enumerate(names) if name}
@@ -102,7 +103,8 @@ def _by_column(body: Rows, header: int, names: list[str] | None) -> pd.DataFrame
         raise ValueError(
             f"Row {header} has duplicate columns named {listed(repeated)}. Rename them."
         )
-    return pd.DataFrame(cells[:, kept], np.array(list(body)), [names[j] for j in kept], object)
+    columns = {names[j]: cells[:, j] for j in kept}
+    return pd.DataFrame(columns, np.array(list(body)), dtype=object, copy=False)
 
 
 def _refuse_header(first: int, names: list[str], body: Rows, unnamed: set[int]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, takewhile
 from unicodedata import normalize
 
 from helpers.inputs import spelling
@@ -45,7 +45,7 @@ def left_out(number: int, row: list[str]) -> str:
 
 def below_header(rows: Rows, header: int) -> tuple[Rows, list[str]]:
     """The data, and notes on the rest: titles, and what repeats the top, as on a second page."""
-    top = [row for number, row in rows.items() if number <= header]
+    top = [rows[number] for number in takewhile(lambda number: number <= header, rows)]
     # A row of numbers may equal a header of numbers by chance.
     repeatable = [row for row in top if any(map(_is_word, row))]
     body = {n: row for n, row in rows.items() if n > header and row not in repeatable}
