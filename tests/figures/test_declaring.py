@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -96,6 +98,17 @@ def test_the_spec_survives_inside_html():
 )
 def test_numbers_read_as_in_print(arguments, text):
     assert format_number(*arguments) == text
+
+
+def test_a_notebook_says_what_to_use_where_numpy_refuses_an_expression():
+    cells = ["import numpy as np; from helpers.figures import Slider", "1 / 0"]
+    cells += ["np.exp(-Slider('w', 0, 1, 0))"]
+    program = "from IPython import InteractiveShell\n" + "".join(
+        f"InteractiveShell.instance().run_cell({cell!r})\n" for cell in cells
+    )
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert "no callable exp" in run.stdout
+    assert run.stderr.count("use sympy's functions, such as sp.exp") == 1
 
 
 def test_a_build_says_what_to_use_where_numpy_refuses_an_expression():

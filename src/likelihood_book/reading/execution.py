@@ -1,7 +1,6 @@
 """Runs the pages: in the right environment, whenever they have changed, and failing clearly."""
 
 import os
-import re
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +16,7 @@ from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
 
 from helpers.display import BUILD_VARIABLE
+from helpers.figures.expressions.advice import ADVICE, MISUSED
 from likelihood_book.project import sources
 from likelihood_book.project.errors import BookError
 from likelihood_book.reading import kernel, patches, runs
@@ -45,9 +45,7 @@ class NotebookParser(Parser):
 def _cause(error: BaseException) -> str:
     cause = error.__cause__ or error
     if isinstance(cause, CellExecutionError):
-        # Only a slider itself can tell NumPy's caller this. An expression of one is sympy's.
-        misused = re.search(r"type (?:Add|Mul|Pow|Symbol|Entry) which has no call", cause.evalue)
-        advice = ". On sliders and data, use sympy's functions, such as sp.exp." if misused else ""
+        advice = f". {ADVICE}" if MISUSED.search(cause.evalue) else ""
         return f"{cause.ename}: {strip_ansi(cause.evalue)}{advice}"
     return str(cause).partition("\n")[0]
 

@@ -8,10 +8,15 @@ from typing import Any, Self
 
 import numpy as np
 import sympy as sp
+from IPython import get_ipython
 
+from helpers.figures.expressions.advice import advise
 from helpers.figures.expressions.widgets import slider_widget, switch_widget
 from helpers.numbers import format_number
 from helpers.symbolic import Operand
+
+if shell := get_ipython():
+    shell.events.register("post_run_cell", advise)
 
 
 class Control(sp.Dummy):
