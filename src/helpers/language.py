@@ -37,6 +37,8 @@ def set_language(code: str) -> None:
     """Show figures, verdicts and summaries in this language: "en" or "ja".
 
     Code and error messages stay English.
+
+    >>> set_language("en")
     """
     _translations(code)
     os.environ[LANGUAGE_VARIABLE] = code

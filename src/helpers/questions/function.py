@@ -123,9 +123,8 @@ class FunctionQuestion(Question):
             with np.errstate(all="ignore"):
                 result = attempt(*copies)
         except Exception as error:
-            name = type(error).__name__
-            found = f"{name}: {str(error).rstrip('.')}"
-            return Fault(UNDEFINED if name == "NameError" else RAISES, found)
+            found = f"{type(error).__name__}: {str(error).rstrip('.')}"
+            return Fault(UNDEFINED if type(error) is NameError else RAISES, found)
         for position, (before, after) in enumerate(zip(arguments, copies, strict=True), start=1):
             if _changed(before, after):
                 return Fault(CHANGES, position)
