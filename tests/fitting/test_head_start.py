@@ -120,3 +120,12 @@ def test_a_fit_gives_back_the_threads_that_it_found():
         before = threadpool_info()
         fit_logistic(NORMAL, labels(NORMAL))
         assert threadpool_info() == before
+
+
+def test_what_is_worked_out_later_ignores_later_changes_to_the_data():
+    X, offset = NORMAL.copy(), NORMAL[:, 0] / 9
+    y = labels(X)
+    expected = sm.Poisson(y, sm.add_constant(X), offset=offset).fit(disp=False).llf
+    fit = fit_poisson(X, y, offset=offset)
+    X[:], y[:], offset[:] = 0, 0, 0
+    assert fit.log_likelihood == pytest.approx(expected, rel=1e-11)

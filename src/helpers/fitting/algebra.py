@@ -17,11 +17,6 @@ def blocks(n: int, size: int = BLOCK) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, n, size))
 
 
-def column_sums(X: Array) -> Array:
-    """`X.sum(axis=0)`, which is slow for a long table that is stored row by row."""
-    return np.einsum("ij->j", X) if len(X) > BLOCK else np.add.reduce(X)
-
-
 def triangular_factor(X: Array) -> Array:
     """The upper triangular R with RᵀR = XᵀX.
 
@@ -31,10 +26,11 @@ def triangular_factor(X: Array) -> Array:
     if X.size > FEW and len(X) > 10 * X.shape[1]:
         with np.errstate(over="ignore", invalid="ignore"):
             gram = X.T @ X
-        scale = np.sqrt(np.diag(gram))
-        in_range = np.all((scale > 1e-100) & (scale < 1e100))
-        if in_range and np.linalg.eigvalsh(gram / scale / scale[:, None])[0] > 1e-4:
-            return np.linalg.cholesky(gram).T
+        squares = gram.diagonal()
+        in_range = squares.min() > 1e-200 and squares.max() < 1e200
+        # Cholesky's method succeeds if the columns, scaled to length 1, have no eigenvalue ≤ 1e-4.
+        if in_range and not lapack.dpotrf(gram - 1e-4 * np.diag(squares))[1]:
+            return lapack.dpotrf(gram)[0]
     if 0 < X.size <= FEW:  # where NumPy's preparations would take longer than the work
         factored = lapack.dgeqrf(X)[0][: X.shape[1]]
         for j in range(len(factored) - 1):

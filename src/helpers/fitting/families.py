@@ -7,6 +7,7 @@ import numpy as np
 from scipy import special
 
 from helpers.inputs import Array
+from helpers.language import ngettext
 
 
 class Family(ABC):
@@ -20,6 +21,10 @@ class Family(ABC):
     def name(self) -> str:
         """The same for two fits of one distribution."""
         return type(self).__name__
+
+    @abstractmethod
+    def title(self, n: int) -> str:
+        """The heading of a fit to n points."""
 
     @abstractmethod
     def mean(self, z: Array) -> Array:
@@ -44,6 +49,11 @@ class Gaussian(Family):
     is_discrete = False
     parameter_count = 1
 
+    def title(self, n: int) -> str:
+        return ngettext(
+            "Linear regression on {n:,} point", "Linear regression on {n:,} points", n
+        ).format(n=n)
+
     def mean(self, z: Array) -> Array:
         return z
 
@@ -52,6 +62,11 @@ class Gaussian(Family):
 
 
 class Poisson(Family):
+    def title(self, n: int) -> str:
+        return ngettext(
+            "Poisson regression on {n:,} point", "Poisson regression on {n:,} points", n
+        ).format(n=n)
+
     def mean(self, z: Array) -> Array:
         return np.exp(z)
 
@@ -62,12 +77,22 @@ class Poisson(Family):
 class Bernoulli(Family):
     is_for_labels = True
 
+    def title(self, n: int) -> str:
+        return ngettext(
+            "Logistic regression on {n:,} point", "Logistic regression on {n:,} points", n
+        ).format(n=n)
+
     def mean(self, z: Array) -> Array:
         return special.expit(z)
 
 
 class Categorical(Family):
     is_for_labels = True
+
+    def title(self, n: int) -> str:
+        return ngettext(
+            "Softmax regression on {n:,} point", "Softmax regression on {n:,} points", n
+        ).format(n=n)
 
     def mean(self, z: Array) -> Array:
         return special.softmax(np.insert(z, 0, 0, axis=-1), axis=-1)

@@ -21,16 +21,14 @@ from helpers.fitting.design.problem import (
     read_two_labels,
 )
 from helpers.fitting.design.separation import check_classes_overlap, check_rates_are_bounded
-from helpers.fitting.design.threads import one_thread_if_narrow
 from helpers.fitting.families import Bernoulli, Categorical, Gaussian, Poisson
 from helpers.fitting.numerics.least_squares import least_squares
 from helpers.fitting.numerics.minimum import Minimum, covariance_root, minimise
 from helpers.fitting.numerics.objective import Objective
 from helpers.fitting.numerics.softmax_objective import SoftmaxObjective
-from helpers.fitting.results import ClassifierFit, Fit, LinearFit, class_note, unit_notes
+from helpers.fitting.results import ClassifierFit, Fit, LinearFit, unit_notes
 from helpers.inputs.columns import Array, Input
-from helpers.inputs.messages import listed
-from helpers.language import _, ngettext
+from helpers.language import _
 from helpers.losses.classification import cross_entropy, softmax_cross_entropy
 from helpers.losses.regression import poisson_loss
 
@@ -86,9 +84,7 @@ def fit_linear(
 
     n, root = rows.frequency.sum(), covariance_root(hessian)
     sigma = float(residual / np.sqrt(n))
-    scale = _("Noise scale sigma: {sigma:.6g}").format(sigma=sigma)
-    notes = [scale if sigma else _("Noise scale sigma: 0 (the fit is exact)")]
-    spare_rows = float(n - problem.d)
+    spare_rows, notes = float(n - problem.d), []
     if spare_rows <= 0 and ridge:
         # A penalised weight uses up less than one row.
         spare_rows += np.sum((coordinates.penalty @ root) ** 2)
@@ -98,23 +94,16 @@ def fit_linear(
         notes.append(_("No rows are left over from which to estimate the noise."))
 
     sensitivities = predictor.sensitivities(coordinates, root)
-    observed = target.values[:, 0] + target.origins[0]
-    standardised = residuals / sigma if sigma else np.zeros(problem.n)
+    observed = target.values[:, 0] + float(target.columns[0].origin)
     return LinearFit(
         weights=predictor.weights,
         standard_errors=noise * lengths(sensitivities, axis=-1),
-        log_likelihood=float(-n * (np.log(2 * np.pi * np.e) / 2 + np.log(sigma)))
-        if sigma
-        else np.inf,
         sigma=sigma,
         ridge=problem.ridge,
         _predictor=predictor,
         _family=Gaussian(sigma),
-        _peak=GaussianPeak(rows, observed, coordinates.Z, observed - residuals, standardised, root),
+        _peak=GaussianPeak(rows, observed, coordinates.Z, residuals, sigma, root),
         _sensitivities=sensitivities * (noise if np.isnan(noise) and not sigma else sigma),
-        _title=ngettext(
-            "Linear regression on {n:,} point", "Linear regression on {n:,} points", problem.n
-        ).format(n=problem.n),
         _notes=notes + unit_notes(target.columns[0]),
     )
 
@@ -149,10 +138,9 @@ def fit_logistic(
     problem = read_problem(
         X, y, intercept, ridge, sample_weight=sample_weight, offset=offset, trials=trials
     )
-    rows, notes = problem.rows, []
+    rows = problem.rows
     if trials is None:
         classes, successes = read_two_labels(y, problem)
-        notes = [class_note(classes)]
     else:
         classes, successes = np.arange(2), read_successes(y, trials, problem)
     check_size(problem)
@@ -165,15 +153,8 @@ def fit_logistic(
         np.log(odds),
         partial(check_classes_overlap, problem, classes, successes),
     )
-    return ClassifierFit(
-        **_estimates(problem, minimum, successes),
-        classes=classes,
-        _family=Bernoulli(),
-        _title=ngettext(
-            "Logistic regression on {n:,} point", "Logistic regression on {n:,} points", problem.n
-        ).format(n=problem.n),
-        _notes=notes,
-    )
+    estimates = _estimates(problem, minimum, successes)
+    return ClassifierFit(**estimates, classes=classes, _family=Bernoulli())
 
 
 def fit_poisson(
@@ -204,17 +185,10 @@ def fit_poisson(
     minimum = minimise(
         problem,
         lambda: Objective(poisson_loss, condition(problem, roughly=True), counts, rows),
-        np.log(np.average(counts, weights=rows.sizes) or 1),
+        np.log((counts * rows.sizes).sum() / rows.sizes.sum() or 1),
         partial(check_rates_are_bounded, problem, counts),
     )
-    return Fit(
-        **_estimates(problem, minimum, counts),
-        _family=Poisson(),
-        _title=ngettext(
-            "Poisson regression on {n:,} point", "Poisson regression on {n:,} points", problem.n
-        ).format(n=problem.n),
-        _notes=[],
-    )
+    return Fit(**_estimates(problem, minimum, counts), _family=Poisson())
 
 
 def fit_softmax(
@@ -252,32 +226,21 @@ def fit_softmax(
         np.log(sizes[1:] / sizes[0]),
         partial(check_classes_overlap, problem, classes, labels),
     )
-    return ClassifierFit(
-        **_estimates(problem, minimum, labels),
-        classes=classes,
-        _family=Categorical(),
-        _title=ngettext(
-            "Softmax regression on {n:,} point", "Softmax regression on {n:,} points", problem.n
-        ).format(n=problem.n),
-        _notes=[_("The reference class is {label}.").format(label=listed(classes[:1]))],
-    )
+    estimates = _estimates(problem, minimum, labels)
+    return ClassifierFit(**estimates, classes=classes, _family=Categorical())
 
 
-@one_thread_if_narrow
 def _estimates(problem: FitProblem, minimum: Minimum, y: Array) -> dict[str, Any]:
     objective, v, hessian = minimum
-    rows, Z, root = problem.rows, objective.Z, covariance_root(hessian)
-    predictor = make_predictor(problem, objective.coordinates, objective.unpack(v))
+    weights, root = objective.unpack(v), covariance_root(hessian)
+    predictor = make_predictor(problem, objective.coordinates, weights)
     sensitivities = predictor.sensitivities(objective.coordinates, objective.unpack(root))
-    z = Z @ objective.unpack(v)
-    if "offset" in rows.given:
-        z += rows.offset
     return {
         "weights": predictor.weights,
         "standard_errors": lengths(sensitivities, axis=-1),
-        "log_likelihood": float(objective.log_likelihood(v)) + rows.log_orderings(y),
         "ridge": problem.ridge,
         "_predictor": predictor,
-        "_peak": NewtonPeak(rows, y, Z, z, objective, v, root),
+        "_peak": NewtonPeak(problem.rows, y, objective.Z, weights, objective, v, root),
         "_sensitivities": sensitivities,
+        "_notes": [],
     }

@@ -65,18 +65,21 @@ class Fit(ShownAsTable):
 
     weights: Array
     standard_errors: Array
-    log_likelihood: float
     ridge: float
     _predictor: Predictor
     _family: Family
     _peak: Peak
     _sensitivities: Array  # the gradient of each weight in the peak's coordinates
-    _title: str
     _notes: list[str]
 
     def __post_init__(self) -> None:
         if not np.isfinite(self.weights).all():
             raise ValueError(OUT_OF_RANGE)
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        """log L at the fitted weights, with every constant and without the penalty."""
+        return self._peak.height()
 
     @property
     def names(self) -> list[str]:
@@ -165,8 +168,8 @@ class Fit(ShownAsTable):
             )
 
     def _table(self) -> TextTable:
-        notes = [_("Log-likelihood: {value:.6g}").format(value=self.log_likelihood), *self._notes]
-        notes += self._peak.rows.notes()
+        notes = [_("Log-likelihood: {value:.6g}").format(value=self.log_likelihood)]
+        notes += self._remarks() + self._peak.rows.notes()
         notes += [note for column in self._predictor.columns for note in unit_notes(column)]
         notes += [
             _("The baseline for {column} is {level}.").format(
@@ -186,7 +189,10 @@ class Fit(ShownAsTable):
             rows.append(
                 [name, f"{weight:.6g}", _("unknown") if np.isnan(error) else f"{error:.6g}"]
             )
-        return TextTable(self._title, rows, notes)
+        return TextTable(self._family.title(len(self._peak.y)), rows, notes)
+
+    def _remarks(self) -> list[str]:
+        return self._notes
 
     def _estimates(self) -> list[tuple[str, float, float]]:
         names = self._row_names(self.names)
@@ -208,6 +214,10 @@ class LinearFit(Fit):
 
     sigma: float
 
+    def _remarks(self) -> list[str]:
+        scale = _("Noise scale sigma: {sigma:.6g}").format(sigma=self.sigma)
+        return [scale if self.sigma else _("Noise scale sigma: 0 (the fit is exact)"), *self._notes]
+
 
 @dataclass(frozen=True, repr=False, eq=False)
 class ClassifierFit(Fit):
@@ -222,6 +232,11 @@ class ClassifierFit(Fit):
     """
 
     classes: NDArray[Any]
+
+    def _remarks(self) -> list[str]:
+        if self.weights.ndim > 1:
+            return [_("The reference class is {label}.").format(label=listed(self.classes[:1]))]
+        return [] if "trials" in self._peak.rows.given else [class_note(self.classes)]
 
     def _row_names(self, names: list[str]) -> list[str]:
         if self.weights.ndim == 1:

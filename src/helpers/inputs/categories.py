@@ -1,7 +1,7 @@
 """Read a column of labels, and refuse text that only looks like one."""
 
-from collections.abc import Callable, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby, islice
 from typing import Any
 from unicodedata import normalize
 
@@ -39,37 +39,43 @@ def read_levels(series: pd.Series, where: str) -> tuple[list[Any], Codes]:
     if is_declared(series) or not holds_labels(series):
         codes, found = pd.factorize(series, sort=True)
         return list(found), codes
-    levels = spelling.in_order(map(str, series.unique()))
+    codes, found = pd.factorize(series)
+    labels = list(map(str, found))
+    levels = spelling.in_order(labels)
     _check_no_gaps(series, levels, where)
     _check_one_spelling(levels, where)
-    return levels, pd.Index(levels).get_indexer(series)
+    return levels, _positions(labels, levels)[codes]
 
 
 def find_levels(series: pd.Series, levels: Sequence[Any], where: str) -> Codes:
     """Each row's position among labels that were met before."""
     check_present(series, where)
-    position = {level: k for k, level in enumerate(levels)}
     codes, found = pd.factorize(series)
-    unseen = [label for label in found if label not in position]
-    if unseen:
+    positions = _positions(found, levels)
+    if unseen := list(found[positions < 0]):
         raise ValueError(
             f"The fit has never seen {_spelt(unseen, levels)}, which is in {where} at "
             f"{rows(series.index[series.isin(unseen)])}, and so has no weight for it. The "
             f"categories that it knows are {_spelt(levels, unseen)}."
         )
-    return np.array([position[label] for label in found])[codes]
+    return positions[codes]
+
+
+def _positions(labels: Iterable[Any], levels: Sequence[Any]) -> Codes:
+    """Where each label is among the levels, or -1."""
+    position = {level: k for k, level in enumerate(levels)}
+    return np.array([position.get(label, -1) for label in labels])
 
 
 def check_not_quantities(series: pd.Series, where: str) -> None:
     """Refuse text that is mostly numbers or dates, of which each would become a category."""
-    counts = series.value_counts(sort=False)
-    counts = counts[[isinstance(text, str) for text in counts.index]].iloc[:1000]
+    tally = series.value_counts(sort=False)
+    counts = dict(islice(((text, n) for text, n in tally.items() if isinstance(text, str)), 1000))
 
     def are_mostly(test: Callable[[str], bool]) -> bool:
-        passed = np.array([test(text) for text in counts.index], dtype=bool)
-        return passed.sum() > len(counts) / 2 or (
-            passed.sum() > 1 and counts[passed].sum() >= counts.sum() / 2
-        )
+        passed = [n for text, n in counts.items() if test(text)]
+        has_most_rows = len(passed) > 1 and sum(passed) >= sum(counts.values()) / 2
+        return len(passed) > len(counts) / 2 or has_most_rows
 
     if are_mostly(spelling.is_date):
         raise ValueError(
@@ -77,7 +83,7 @@ def check_not_quantities(series: pd.Series, where: str) -> None:
             f"{_example(series, spelling.is_date, 'a date')}. Write them all like 2024-01-31, and "
             f"read them with load_table or pandas.to_datetime. If they are categories, {DECLARE}"
         )
-    if are_mostly(spelling.is_quantity) and not spelling.are_codes(counts.index):
+    if are_mostly(spelling.is_quantity) and not spelling.are_codes(counts):
         raise ValueError(
             f"There are numbers held as text in {where}"
             f"{_example(series, spelling.is_number, 'a plain number')}. Write them all alike, in "

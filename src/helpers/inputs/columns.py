@@ -1,8 +1,9 @@
 """What reading a table gives: numbers, and what is known of each column."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ class Column(NamedTuple):
     kind: str = NUMBERS
     # A float holds 16 digits and a timestamp can need 19, so such a column is stored as its
     # distances from an exact origin.
-    origin: Fraction = Fraction(0)
+    origin: Fraction | int = 0
     precision: float = EPSILON
 
     def place_in(self, table: str) -> str:
@@ -54,11 +55,12 @@ class NumberTable:
 
     def from_zero(self) -> "NumberTable":
         """Measured from zero, as they must be in a model with no bias to absorb an origin."""
-        columns = [column._replace(origin=Fraction(0)) for column in self.columns]
+        columns = [column._replace(origin=0) for column in self.columns]
         return NumberTable(self.values + self.origins, columns)
 
 
-def unnamed_columns(table: str, count: int) -> list[Column]:
+@lru_cache
+def unnamed_columns(table: str, count: int) -> Sequence[Column]:
     """Columns called x, or x1, x2, ..."""
     suffixes = [""] if count == 1 else map(str, range(1, count + 1))
-    return [Column(None, table.lower() + suffix) for suffix in suffixes]
+    return tuple(Column(None, table.lower() + suffix) for suffix in suffixes)

@@ -31,7 +31,7 @@ def split_columns(data: Input, name: str) -> tuple[int, list[tuple[Column, pd.Se
     if frame is data or has_names(frame):
         columns = [Column(label, str(label)) for label in frame.columns]
     else:
-        columns = unnamed_columns(name, frame.shape[1])
+        columns = list(unnamed_columns(name, frame.shape[1]))
     entries = (_without_arrow(series) for _, series in frame.items())
     return len(frame), list(zip(columns, entries, strict=True))
 
@@ -100,6 +100,8 @@ def check_present(series: pd.Series, where: str) -> None:
             f"There are missing values (NaN) in {where}, at {rows(series.index[absent])}. "
             "Fill them in, or drop those rows, as DataFrame.dropna does."
         )
+    if isinstance(series.dtype, pd.StringDtype):
+        return
     entries = series.to_numpy()
     if series.dtype == object:
         nested = series[[isinstance(entry, list | dict | set | np.ndarray) for entry in entries]]

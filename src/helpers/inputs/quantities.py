@@ -19,17 +19,19 @@ from helpers.inputs.times import TIMES, read_times
 
 def read_table(data: Input, name: str) -> NumberTable:
     """Read one column or several. Dates become seconds since 1970, and durations seconds."""
-    if is_plain_table(data):
-        values = np.asarray(data, dtype=float).reshape(len(data), -1)
-        return NumberTable(values, unnamed_columns(name, values.shape[1]))
+    if table := plain_table(data, name):
+        return table
     n, columns = split_columns(data, name)
     parts = [read_column(series, column, column.place_in(name)) for column, series in columns]
     return side_by_side(parts, n)
 
 
-def is_plain_table(data: Input) -> bool:
-    """Whether this is an array with nothing to convert or to report, so pandas can be spared."""
-    return bool(_is_plain(data) and data.ndim in (1, 2) and len(data) and np.isfinite(data).all())
+def plain_table(data: Input, name: str) -> NumberTable | None:
+    """The table, if this is an array with nothing to convert or report, so pandas can be spared."""
+    if not (_is_plain(data) and data.ndim in (1, 2) and len(data) and np.isfinite(data).all()):
+        return None
+    values = np.asarray(data, dtype=float).reshape(len(data), -1)
+    return NumberTable(values, list(unnamed_columns(name, values.shape[1])))
 
 
 def side_by_side(parts: list[tuple[Array, Column]], n: int) -> NumberTable:

@@ -7,6 +7,7 @@ from helpers.inputs import Array
 from helpers.losses.loss import check_same_shape, loss, require
 
 LARGE_COUNT = 10_000
+LOG_FACTORIALS = gammaln(np.arange(LARGE_COUNT) + 1)
 
 
 def _squared_error_derivatives(prediction: Array, y: Array) -> tuple[Array, Array]:
@@ -132,13 +133,13 @@ def poisson_loss(log_rate: Array, y: Array) -> Array:
     >>> print(poisson_loss(0, 1))
     1.0
     """
+    small = np.minimum(y, LARGE_COUNT - 1).astype(int)
+    plain = np.exp(log_rate) - y * log_rate + LOG_FACTORIALS[small]
+    if y.max() < LARGE_COUNT:
+        return plain
     # For a large count the three terms all but cancel. Measuring z from log y cancels them exactly,
     # and Stirling's series gives what is left of log y!.
     large = np.maximum(y, LARGE_COUNT)
     excess = log_rate - np.log(large)
     stirling = np.log(2 * np.pi * large) / 2 + 1 / (12 * large)
-    return np.where(
-        y < LARGE_COUNT,
-        np.exp(log_rate) - y * log_rate + gammaln(y + 1),
-        large * (np.expm1(excess) - excess) + stirling,
-    )
+    return np.where(y < LARGE_COUNT, plain, large * (np.expm1(excess) - excess) + stirling)

@@ -34,11 +34,13 @@ def hessian_in_weights(X: Array, curvatures: Array) -> Array:
         A = X * np.sqrt(curvatures)[:, None]
         return A.T @ A
     if curvatures.ndim == 1:
-        return (X.T * curvatures) @ X
-    size = curvatures.shape[1] * X.shape[1]
-    pairs = np.ascontiguousarray(curvatures.transpose(1, 2, 0)).reshape(-1, len(X))
-    entries = [(pairs @ (X * column[:, None])).reshape(-1, size) for column in X.T]
-    return np.stack(entries, axis=1).reshape(size, size)
+        return (X.T * curvatures).dot(X)
+    (n, d), K = X.shape, curvatures.shape[1]
+    pairs = np.ascontiguousarray(curvatures.transpose(1, 2, 0)).reshape(-1, n)
+    entries = np.empty((K * K, d, d))
+    for j in range(d):  # each block is symmetric
+        entries[:, j, j:] = entries[:, j:, j] = pairs @ (X[:, j:] * X[:, j, None])
+    return entries.reshape(K, K, d, d).swapaxes(1, 2).reshape(K * d, K * d)
 
 
 class TotalLoss:

@@ -6,6 +6,7 @@ the fit, and a unit step in any direction is one standard error.
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -28,15 +29,25 @@ class FittedLoss(Landscape, Protocol):
     def scores(self, v: Array) -> Array:
         """The gradient of each row's own loss, one to a row."""
 
+    def log_likelihood(self, v: Array) -> float: ...
+
 
 @dataclass(frozen=True)
 class Peak(ABC):
-    """The data, and the model's linear predictions z for them, offset included."""
+    """The data, from which the rest is worked out when it is asked for."""
 
     rows: Rows
     y: Array
     Z: Array  # columns that span the same space as the design matrix
-    z: Array
+
+    @property
+    @abstractmethod
+    def z(self) -> Array:
+        """The model's linear predictions, offset included."""
+
+    @abstractmethod
+    def height(self) -> float:
+        """log L, with every constant and without the penalty."""
 
     @abstractmethod
     def scores(self) -> Array:
@@ -51,9 +62,17 @@ class Peak(ABC):
 class NewtonPeak(Peak):
     """A peak that has to be explored step by step. The working weights at u are v + root u."""
 
+    weights: Array  # of Z's columns
     loss: FittedLoss
     v: Array
     root: Array
+
+    @cached_property
+    def z(self) -> Array:
+        return ((self.Z @ self.weights).T + self.rows.offset).T
+
+    def height(self) -> float:
+        return float(self.loss.log_likelihood(self.v)) + self.rows.log_orderings(self.y)
 
     def scores(self) -> Array:
         return self.loss.scores(self.v) @ self.root
@@ -72,13 +91,24 @@ class NewtonPeak(Peak):
 
 @dataclass(frozen=True)
 class GaussianPeak(Peak):
-    """The peak of a linear regression, whose shape is known. `residuals` are in units of σ."""
+    """The peak of a linear regression, whose shape is known."""
 
     residuals: Array
+    sigma: float
     root: Array
 
+    @property
+    def z(self) -> Array:
+        return self.y - self.residuals
+
+    def height(self) -> float:
+        if not self.sigma:
+            return np.inf
+        each = np.log(2 * np.pi * np.e) / 2 + np.log(self.sigma)
+        return float(-self.rows.frequency.sum() * each)
+
     def scores(self) -> Array:
-        return -self.residuals[:, None] * self.Z @ self.root
+        return -self.residuals[:, None] / (self.sigma or np.inf) * self.Z @ self.root
 
     def highest(self, u: Array, free: Array) -> Fall:
         # The RSS grows by σ²|u|², and with the best σ for it, log L is -n/2 log RSS + a constant.

@@ -20,7 +20,7 @@ def find_redundancy(problem: FitProblem, R: Array, centre: Array) -> Array:
     """
     first = int(problem.intercept)
     spread = lengths(R[:, first:])
-    size = np.hypot(spread, np.sqrt(problem.n) * centre)
+    size = np.hypot(spread, problem.n**0.5 * centre)
     redundancy = np.zeros((problem.d, problem.d))
     # Most columns are so far from dependent that the coarsest rounding could not matter.
     if len(R) == problem.d:

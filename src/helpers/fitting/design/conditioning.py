@@ -12,7 +12,6 @@ import numpy as np
 from helpers.fitting.algebra import (
     BLOCK,
     blocks,
-    column_sums,
     condition_number,
     invert_triangular,
     lengths,
@@ -51,13 +50,13 @@ def condition(problem: FitProblem, *, roughly: bool = False) -> Coordinates:
 
     If `roughly`, long columns that are nearly at right angles already are only scaled.
     """
-    centre = column_sums(problem.features.values) * (problem.intercept / problem.n)
+    centre = np.ones(problem.n) @ problem.features.values * (problem.intercept / problem.n)
     X = centred(problem, centre)
     R = triangular_factor(X)
     if not np.isfinite(R).all():
         raise ValueError(OUT_OF_RANGE)
     redundancy = find_redundancy(problem, R, centre)
-    if not problem.ridge and redundancy.any():
+    if not problem.ridge and np.count_nonzero(redundancy):
         raise CollinearityError(explain_redundancy(problem, redundancy))
     plain = _plain(problem, X, centre, redundancy)
     if problem.ridge:
@@ -142,7 +141,6 @@ def _plain(problem: FitProblem, X: Array, centre: Array, redundancy: Array) -> C
 
 
 def _transformed(old: Coordinates, Z: Array, R: Array, inverse: Array) -> Coordinates:
-    penalty, to_weights = old.penalty @ inverse, old.to_weights @ inverse
-    return old._replace(
-        Z=Z, penalty=penalty, to_weights=to_weights, from_weights=R @ old.from_weights
-    )
+    penalty, to_weights = old.penalty.dot(inverse), old.to_weights.dot(inverse)
+    from_weights = R.dot(old.from_weights)
+    return old._replace(Z=Z, penalty=penalty, to_weights=to_weights, from_weights=from_weights)

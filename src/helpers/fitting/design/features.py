@@ -17,7 +17,7 @@ from helpers.inputs.categories import (
 from helpers.inputs.columns import CATEGORIES, Array, Column, Input, NumberTable
 from helpers.inputs.frames import check_present, split_columns
 from helpers.inputs.messages import counted, listed
-from helpers.inputs.quantities import is_plain_table, read_column, read_table, side_by_side
+from helpers.inputs.quantities import plain_table, read_column, side_by_side
 
 # Newton's method holds a square matrix with a row for each weight.
 MAX_WEIGHTS = 5000
@@ -49,8 +49,7 @@ def read_features(
 
     `sizes` says how many observations each row stands for. A category with none gets no column.
     """
-    if is_plain_table(X):
-        table = read_table(X, "X")
+    if table := plain_table(X, "X"):
         return table, [Feature(column) for column in table.columns]
 
     n, columns = split_columns(X, "X")

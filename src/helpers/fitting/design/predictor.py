@@ -10,7 +10,7 @@ from helpers.fitting.design.features import Feature, read_new_points
 from helpers.fitting.design.matching import match_columns
 from helpers.fitting.design.problem import FitProblem
 from helpers.inputs.columns import NUMBERS, Array, Column, Input, NumberTable
-from helpers.inputs.quantities import is_plain_table, read_table
+from helpers.inputs.quantities import plain_table
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Predictor:
 
     def sensitivities(self, coordinates: Coordinates, covariance_root: Array) -> Array:
         """For each weight, a vector whose length is its standard error."""
-        root = coordinates.to_weights @ covariance_root.reshape(len(covariance_root), -1)
+        root = coordinates.to_weights.dot(covariance_root.reshape(len(covariance_root), -1))
         return self._uncentre(root.reshape(covariance_root.shape))
 
     def __call__(self, X: Input) -> Array:
@@ -46,22 +46,21 @@ class Predictor:
     def _uncentre(self, centred: Array) -> Array:
         raw = centred.copy()
         if self.intercept:
-            centre = self.centre + [float(column.origin or 0) for column in self.columns]
+            centre = self.centre + [float(column.origin) for column in self.columns]
             raw[0] -= raw[1:].T.dot(centre).T
         return raw
 
     def _read(self, X: Input) -> NumberTable:
         is_numeric = all(feature.column.kind == NUMBERS for feature in self.features)
-        if is_numeric and is_plain_table(X):
-            table = read_table(X, "X")
-            if len(table.columns) == len(self.columns):
-                return table
+        table = plain_table(X, "X") if is_numeric else None
+        if table and len(table.columns) == len(self.columns):
+            return table
         table = read_new_points(match_columns(X, self.features), self.features)
         return table if self.intercept else table.from_zero()
 
 
 def make_predictor(problem: FitProblem, coordinates: Coordinates, v: Array) -> Predictor:
     """The predictor that has the working weights v."""
-    weights = coordinates.to_weights @ v
+    weights = coordinates.to_weights.dot(v)
     columns = problem.features.columns
     return Predictor(problem.sources, columns, problem.intercept, coordinates.centre, weights)

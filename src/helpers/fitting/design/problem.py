@@ -174,7 +174,7 @@ def _read_whole_numbers(y: Input, what: str) -> Array:
         raise ValueError(f"y must hold {what}, not {kind}.")
     rule = f"y must hold {what} (the whole numbers 0, 1, 2, ...), but is"
     refuse_rows(counts < 0, counts, y, f"{rule} negative")
-    refuse_rows(counts != np.round(counts), counts, y, f"{rule} fractional")
+    refuse_rows(counts != np.floor(counts), counts, y, f"{rule} fractional")
     return counts
 
 

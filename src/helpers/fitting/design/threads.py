@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache, wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 from helpers.fitting.design.problem import FitProblem
 
@@ -19,7 +19,10 @@ Rest = ParamSpec("Rest")
 Result = TypeVar("Result")
 Stage = Callable[Concatenate[FitProblem, Rest], Result]
 
-_libraries = cache(ThreadpoolController)  # finding them takes milliseconds
+
+@cache  # finding them takes milliseconds
+def _libraries() -> list[LibController]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers
 
 
 def one_thread_if_narrow(stage: Stage[Rest, Result]) -> Stage[Rest, Result]:
@@ -29,7 +32,14 @@ def one_thread_if_narrow(stage: Stage[Rest, Result]) -> Stage[Rest, Result]:
     def limited(problem: FitProblem, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
         if problem.n * problem.d**2 < BRIEF or problem.d >= WIDE:
             return stage(problem, *args, **kwargs)
-        with _libraries().limit(limits=1, user_api="blas"):
+        # The controller's own `limit` first describes every library, which takes far longer.
+        before = [(library, library.num_threads) for library in _libraries()]
+        try:
+            for library, _ in before:
+                library.set_num_threads(1)
             return stage(problem, *args, **kwargs)
+        finally:
+            for library, count in before:
+                library.set_num_threads(count)
 
     return limited

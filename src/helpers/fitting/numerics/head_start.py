@@ -5,13 +5,14 @@ changes. Newton's method then starts where this ends, and alone decides whether 
 """
 
 import numpy as np
+from scipy.linalg import lapack
 
 from helpers.fitting.numerics.objective import Objective
 from helpers.inputs import Array
 
 MAX_GRADIENTS = 40
 # Distances, as a typical move of a logit. Single precision serves while the steps are coarse.
-COARSE, ARRIVED = 1e-4, 1e-9
+COARSE, ARRIVED = 1e-5, 1e-9
 
 
 @np.errstate(all="ignore")
@@ -19,20 +20,23 @@ def head_start(objective: Objective, start: Array) -> Array:
     """A point very near the minimum, or `start` if none is soon found."""
     rough, v = objective.in_single_precision(), start
     gradient, curvature = rough.gradient(v)
-    # If all points have the same curvature, this is the Hessian's inverse.
+    # If all points have the same curvature as the first, `inverse` is the Hessian's.
+    first = np.atleast_2d(objective.point_derivatives(v, slice(1))[1][0])
+    among_logits = lapack.dposv(first / first.trace(), np.eye(len(first)))[1] / curvature
     whitener = objective.coordinates.whitener
-    inverse = np.kron(np.linalg.pinv(np.nan_to_num(curvature)), whitener @ whitener.T)
+    inverse = np.kron(among_logits, whitener @ whitener.T)
     step, last_move = inverse @ gradient, 0.0
     for _ in range(MAX_GRADIENTS):
-        move = np.sqrt(gradient @ step / curvature.trace() / len(objective.y))
-        # The next step should be shorter than this one, as this is than the last.
-        if move < ARRIVED or move**2 < ARRIVED * last_move:
+        move = float(np.sqrt(gradient @ step / curvature / len(objective.y)))
+        # The next step should be shorter than this one, as this is than the last. Only a gradient
+        # in double precision can tell.
+        if last_move <= COARSE and (move < ARRIVED or move * move < ARRIVED * last_move):
             return v - step
         new_gradient, new_curvature = (rough if move > COARSE else objective).gradient(v - step)
         if not new_gradient @ step > -gradient @ step:  # it rises more steeply than it fell
             step = step / 2
             continue
-        inverse *= curvature.trace() / new_curvature.trace()
+        inverse *= curvature / new_curvature
         inverse = _corrected(inverse, step, gradient - new_gradient)
         v, gradient, curvature = v - step, new_gradient, new_curvature
         step, last_move = inverse @ gradient, move

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
 
 from helpers.fitting.algebra import lengths
 from helpers.fitting.design.collinearity import is_rounded
@@ -37,18 +36,16 @@ def least_squares(problem: FitProblem, coordinates: Coordinates, target: NumberT
 
     # One Newton step reaches the bottom of a quadratic. The second mends the first one's rounding.
     hessian = Z.T @ Z + P
-    v = np.zeros(problem.d)
-    for _ in range(2):
-        gradient = Z.T @ (Z @ v - y) + P @ v
-        v = v - lapack.dposv(hessian, gradient)[1]
+    v = lapack.dposv(hessian, y.dot(Z))[1]
+    v += lapack.dposv(hessian, (y - Z.dot(v)).dot(Z) - P.dot(v))[1]
 
     predictor = make_predictor(problem, coordinates, v)
-    residuals = y - Z @ v
-    residual = linalg.norm(residuals)
+    residuals = y - Z.dot(v)
+    residual = blas.dnrm2(residuals)
     is_small = residual <= 1e-12 * _largest_terms(problem, coordinates, predictor, target)
     if is_small and residual <= _rounding_error(problem, predictor, target, y):
         residual = 0
-    predictor.centred_weights[0] += level + target.origins[0]
+    predictor.centred_weights[0] += level + float(target.columns[0].origin)
     return Solution(predictor, residuals / root, residual, hessian)
 
 
@@ -70,6 +67,6 @@ def _rounding_error(
     root = np.sqrt(problem.rows.frequency)[:, None]
     data = is_rounded(problem.features) * lengths(root * X) @ slopes
     data += is_rounded(target) @ lengths(root * target.values)
-    data += linalg.norm(root[:, 0] * problem.rows.offset)
+    data += blas.dnrm2(root[:, 0] * problem.rows.offset)
     arithmetic = lengths(root * (X - predictor.centre)) @ slopes + lengths(y)
     return float(EPSILON * (data + 8 * arithmetic))

@@ -29,7 +29,7 @@ class Objective:
     def __init__(self, loss: Loss, coordinates: Coordinates, y: Array, rows: Rows) -> None:
         self.loss, self.coordinates, self.Z, self.y = loss, coordinates, coordinates.Z, y
         self.rows, self.sizes = rows, rows.sizes
-        self.P = coordinates.penalty.T @ coordinates.penalty
+        self.P = coordinates.penalty.T.dot(coordinates.penalty)
         self.blocks = list(blocks(len(y)))
 
     def logits(self, v: Array, block: slice) -> Array:
@@ -63,16 +63,16 @@ class Objective:
             hessian = hessian + hessian_in_weights(Z, curvatures)
         return gradient, hessian
 
-    def gradient(self, v: Array) -> tuple[Array, Array]:
-        """∇J and the points' mean curvature, a matrix, computed in the precision of Z."""
-        gradient, total, v = self.P @ v, np.zeros((1, 1)), v.astype(self.Z.dtype)
+    def gradient(self, v: Array) -> tuple[Array, float]:
+        """∇J and the mean trace of the points' curvatures, computed in the precision of Z."""
+        gradient, total, v = self.P @ v, np.float64(0), v.astype(self.Z.dtype)
         for block in blocks(len(self.y), 4 * self.blocks[0].stop):  # it needs less of the cache
             slopes, curvature = self.slopes_and_total_curvature(v, block)
             gradient += (slopes.T @ self.Z[block]).ravel()
-            total = total + curvature
+            total += curvature
         return gradient, total / len(self.y)
 
-    def slopes_and_total_curvature(self, v: Array, block: slice) -> tuple[Array, Array]:
+    def slopes_and_total_curvature(self, v: Array, block: slice) -> tuple[Array, float]:
         slopes, curvatures = self.point_derivatives(v, block)
         return slopes, curvatures.sum()
 
@@ -101,9 +101,9 @@ class Objective:
         # Judge by the logits. On separated data the loss stops moving, but they never do.
         for block in self.blocks:
             moves = np.abs(self.logits(step, block))
-            if not moves.max() <= TOLERANCE and not np.all(
-                moves <= TOLERANCE * (1 + np.abs(self.logits(v, block)))
-            ):
+            if moves.max() <= TOLERANCE:
+                continue
+            if not (moves <= TOLERANCE * (1 + np.abs(self.logits(v, block)))).all():
                 return False
         return True
 

@@ -1,7 +1,6 @@
 """The function that a softmax fit minimises. The first class's logit is fixed at zero."""
 
 import numpy as np
-from scipy import special
 
 from helpers.fitting.algebra import BLOCK, WELL_CONDITIONED, blocks, condition_number
 from helpers.fitting.design.conditioning import Coordinates, convert, recentre, whiten
@@ -38,12 +37,13 @@ class SoftmaxObjective(Objective):
         slopes, curvatures = super().point_derivatives(v, block)
         return slopes[:, 1:], curvatures[:, 1:, 1:]
 
-    def slopes_and_total_curvature(self, v: Array, block: slice) -> tuple[Array, Array]:
-        # Σᵢ nᵢ (diag(pᵢ) - pᵢpᵢᵀ) is one product, with no need of a matrix for each point.
-        p, sizes = special.softmax(self.logits(v, block).T, axis=0)[1:], self.sizes[block]
-        expected = p * sizes
-        slopes = expected - sizes * (np.arange(1, self.K, dtype=p.dtype)[:, None] == self.y[block])
-        return slopes.T, np.diag(expected.sum(axis=1)) - expected @ p.T
+    def slopes_and_total_curvature(self, v: Array, block: slice) -> tuple[Array, float]:
+        # The trace of diag(p) - ppᵀ is Σₖ pₖ(1 - pₖ), with no need of a matrix for each point.
+        logits, sizes = self.logits(v, block).T, self.sizes[block]
+        odds = np.exp(logits - logits.max(axis=0))
+        p = odds[1:] / odds.sum(axis=0)
+        slopes = p - (np.arange(1, self.K, dtype=p.dtype)[:, None] == self.y[block])
+        return (slopes * sizes).T, (p * (1 - p)).dot(sizes).sum()
 
     def unpack(self, v: Array) -> Array:
         """v with one row for each column of Z, and one column for each class but the first."""

@@ -7,7 +7,9 @@ from numpy.polynomial import Chebyshev
 
 from helpers.fitting.errors import NormalisationError
 from helpers.fitting.families import Family
+from helpers.formulas import symbol_text
 from helpers.inputs import Array
+from helpers.language import ngettext
 from helpers.own_loss.fit.point_loss import PointLoss
 from helpers.own_loss.quadrature import NO_CUTS, REACH, Atoms, atoms
 
@@ -29,6 +31,13 @@ class Distribution(Family):
     @property
     def name(self) -> str:
         return f"{self.loss.formula} on {self.loss.support}"
+
+    def title(self, n: int) -> str:
+        return ngettext(
+            "Regression for {variable} on {n:,} point",
+            "Regression for {variable} on {n:,} points",
+            n,
+        ).format(variable=symbol_text(self.loss.z.name), n=n)
 
     def mean(self, z: Array) -> Array:
         domain = self.loss.problem.domains[self.loss.z]

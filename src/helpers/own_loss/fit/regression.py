@@ -122,19 +122,13 @@ def fit_density(
     return DensityFit(
         weights=predictor.weights,
         standard_errors=lengths(sensitivities, axis=-1),
-        log_likelihood=objective.log_likelihood(v) + rows.log_orderings(observed),
         ridge=problem.ridge,
         parameters=dict(zip(symbols, loss.at(loss.thetas, t).tolist(), strict=True)),
         parameter_errors=dict(zip(symbols, errors.tolist(), strict=True)),
         _predictor=predictor,
         _family=distribution,
-        _peak=NewtonPeak(rows, observed, coordinates.Z, z, objective, v, root),
+        _peak=NewtonPeak(rows, observed, coordinates.Z, weights, objective, v, root),
         _sensitivities=sensitivities,
-        _title=ngettext(
-            "Regression for {variable} on {n:,} point",
-            "Regression for {variable} on {n:,} points",
-            problem.n,
-        ).format(variable=symbol_text(loss.z.name), n=problem.n),
         _notes=notes + _search_notes(objective, is_convex, len(guesses), runs),
     )
 
