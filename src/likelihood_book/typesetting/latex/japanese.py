@@ -20,6 +20,7 @@ NEVER_FIRST = (
 )
 NEVER_LAST = f"{OPENING}([{{‘“"
 NUMBERED = re.compile(rf"[{KANJI}]\d|\d[{KANJI}つ]")  # as in 図3 and 23回
+ENDING = re.compile("(?=[ぁ-ん]{1,2}。)")  # す。 alone would make a poor last line
 
 
 @cache
@@ -37,10 +38,13 @@ def gap(before: str, after: str) -> str:
     else:
         quarters = int(first != second and before not in NEVER_LAST and after not in ")]},.:;’”…")
     is_joined = before in NEVER_LAST or after in NEVER_FIRST or NUMBERED.match(before + after)
-    return rf"\quarters{{{10000 if is_joined else 0}}}{{{quarters}}}"
+    # A title breaks at its colon, and an ending stays whole. Under 10, neither can add a line.
+    preference = -5 if before == "：" else 9 if first and second and not quarters else 0
+    penalty = 10000 if is_joined else preference
+    return rf"\quarters{{{penalty}}}{{{quarters}}}"
 
 
 def pieces(words: str) -> list[str]:
-    """The words, cut wherever Japanese meets punctuation or another script."""
+    """The words, cut wherever Japanese meets punctuation or another script, and in each ending."""
     cut = rf"([{PUNCTUATION}]|(?:(?![{PUNCTUATION}]){CHARACTER}[{SELECTORS}]?)+)"
-    return [piece for piece in re.split(cut, words) if piece]
+    return [piece for part in ENDING.split(words) for piece in re.split(cut, part) if piece]
