@@ -102,6 +102,6 @@ export function tidy(query) {
     .replace(/\b(?:difference|relation(?:ship)?|connection) between\b/gi, "")
     .replace(/\beqn?\b/gi, "equation")
     .replace(/\bi\b(?= [a-z]{2})/gi, "")
-    .replace(/(?<=.)(?:(?:とは|って)何|の(?:意味|定義|違い))[ぁ-ゖ]*[?。\s]*$/u, "")
+    .replace(/(.)(?:(?:とは|って)何|の(?:意味|定義|違い))[ぁ-ゖ]*[?。\s]*$/u, "$1")
     .normalize("NFC");
 }
