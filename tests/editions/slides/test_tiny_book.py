@@ -157,6 +157,17 @@ def test_steps_and_what_follows_them_appear_a_click_at_a_time(tiny, page):
     expect(page.locator(".present").get_by_text("Afterthought")).to_be_hidden()
 
 
+def test_a_step_takes_its_new_size_at_once_so_that_its_frame_is_measured_truly(tiny, page):
+    opened(page, tiny, 4)
+    sizes = page.locator(".present .column > .fragment, .present li.fragment").first.evaluate(
+        """(step) => [false, true, false].map((roomy) => {
+            step.closest("section").classList.toggle("roomy", roomy);
+            return getComputedStyle(step).fontSize;
+        })"""
+    )
+    assert sizes == ["30px", "35px", "30px"]
+
+
 def test_a_clicker_turns_frames_after_a_slider_was_touched(tiny, page):
     figure = opened(page, tiny, 3).locator(".live-figure")
     assert values(figure) == [1.5, 2]
