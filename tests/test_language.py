@@ -146,6 +146,18 @@ def test_a_workbench_notes_in_japanese_and_refuses_in_english(japanese):
         assert_japanese(text)
 
 
+@pytest.mark.parametrize(
+    ("code", "days", "shown"),
+    [("en", 120, "Feb"), ("ja", 120, "2月"), ("ja", 4, "2024-01"), ("en", 4, "2024-Jan")],
+)
+def test_an_axis_of_dates_names_its_months(code, days, shown):
+    helpers.set_language(code)
+    data = {"day": pd.date_range("2024-01-10", periods=days), "y": np.arange(days) % 3 + 0.5}
+    bench = Workbench(data, "day", "y")
+    axis = bench.surface(bench.fit()).panels[0].x
+    assert shown in " ".join([axis.label, *axis.ticks.values()])
+
+
 y, mu = sp.symbols("y mu")
 
 

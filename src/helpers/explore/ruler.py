@@ -1,5 +1,6 @@
 """Choose the zero and the unit in which to draw a column, and label its axis."""
 
+import calendar
 import math
 import re
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from helpers.figures import Axis
 from helpers.fitting.design.features import Feature
 from helpers.fitting.table import printable
 from helpers.inputs.columns import DURATIONS, NUMBERS, ZONED_DATES, Array, Column, NumberTable
-from helpers.language import N_, _
+from helpers.language import ENGLISH, N_, _, current
 
 SECONDS_IN = {
     "nanosecond": Fraction(1, 10**9),
@@ -140,9 +141,22 @@ class Ruler:
         positions = (days - dates.date2num(zero)) * 86_400 / self.unit_size
         inside = (low <= positions) & (positions <= high)
         formatter = dates.ConciseDateFormatter(locator, UTC)
-        ticks = dict(zip(positions[inside], formatter.format_ticks(days[inside]), strict=True))
-        context = (formatter.get_offset() + self._zone).strip()
+        texts = map(_with_local_months, formatter.format_ticks(days[inside]))
+        ticks = dict(zip(positions[inside], texts, strict=True))
+        context = (_with_local_months(formatter.get_offset()) + self._zone).strip()
         return Axis(f"{name} ({context})" if context else name, low, high, ticks=ticks)
+
+
+def _with_local_months(date: str) -> str:
+    """Matplotlib's months are English. Beside a day or a year, a month's number will do."""
+    if current() == ENGLISH:
+        return date
+    from babel.dates import get_month_names
+
+    for month, name in get_month_names("abbreviated", "stand-alone", current()).items():
+        english = calendar.month_abbr[month]
+        date = name if date == english else date.replace(english, f"{month:02}")
+    return date
 
 
 def short(name: object, longest: int) -> str:

@@ -8,11 +8,12 @@ from sphinxcontrib.bibtex.plugin import register_plugin
 from sphinxcontrib.bibtex.style.referencing import BracketStyle, PersonStyle
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
 
-from helpers.language import ENGLISH, current, pgettext
+from helpers.language import ENGLISH, _, current, pgettext
 
 
 def _round() -> BracketStyle:
-    return BracketStyle(left="(", right=")", sep="; ")
+    left, right = _("({citations})").split("{citations}")
+    return BracketStyle(left=left, right=right, sep="; ")
 
 
 def _people() -> PersonStyle:
@@ -29,7 +30,7 @@ class RoundAuthorYear(AuthorYearReferenceStyle):
     bracket_textual: BracketStyle = field(default_factory=lambda: BracketStyle(left="(", right=")"))
 
 
-def _choose_styles(_: Sphinx, config: Config) -> None:
+def _choose_styles(_app: Sphinx, config: Config) -> None:
     config.bibtex_reference_style = "round_author_year"
     config.bibtex_default_style = "plain"  # sorted by author, with no made-up keys to collide
 
