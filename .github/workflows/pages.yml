@@ -29,7 +29,13 @@ jobs:
       - id: pages
         uses: actions/configure-pages@v6
       - name: Build the PDFs and slides, then the site that links to them
-        run: make pdf slides && make pdf slides LANGUAGE=ja && make book
+        run: |
+          shopt -s nullglob
+          make pdf slides
+          for folder in locale/*/; do
+            make pdf slides LANGUAGE="$(basename "$folder")"
+          done
+          make book
         env:
           BOOK_REPO_URL: ${{ github.server_url }}/${{ github.repository }}
           BOOK_SITE_URL: ${{ steps.pages.outputs.base_url }}

@@ -18,9 +18,14 @@ _IN_A_WHEEL = Path(__file__).parents[1] / "likelihood_book" / "book" / "locale"
 LOCALE = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2] / "locale"
 
 
+def translations_in(locale: Path) -> list[str]:
+    """The codes of the folders that hold a catalogue."""
+    return sorted(folder.name for folder in locale.glob("[!.]*") if any(folder.rglob("*.po")))
+
+
 def languages() -> list[str]:
     """The codes of the book's languages, English first."""
-    return [ENGLISH, *sorted(file.parent.name for file in LOCALE.glob("*/interface.po"))]
+    return [ENGLISH, *translations_in(LOCALE)]
 
 
 def current() -> str:
@@ -90,7 +95,7 @@ def filled(message: str, escape: Callable[[str], str], **markup: str) -> str:
 
 def tag() -> str:
     """What a page or a PDF declares as its language."""
-    return "en-GB" if current() == ENGLISH else current()
+    return "en-GB" if current() == ENGLISH else current().replace("_", "-")
 
 
 def own_name(code: str) -> str:
@@ -108,14 +113,14 @@ def per_language(function: Callable[..., Result]) -> Callable[..., Result]:
 
 @cache
 def _translations(code: str) -> NullTranslations:
-    if code == ENGLISH:
-        return NullTranslations()
-    if code not in languages():
+    if code != ENGLISH and code not in languages():
         raise ValueError(f"The book has no language {code!r}. It has {', '.join(languages())}.")
+    if not (words := LOCALE / code / "interface.po").exists():
+        return NullTranslations()
     from babel.messages import mofile, pofile
 
     compiled = io.BytesIO()
-    with (LOCALE / code / "interface.po").open(encoding="utf-8-sig") as file:
+    with words.open(encoding="utf-8-sig") as file:
         mofile.write_mo(compiled, pofile.read_po(file, locale=code), use_fuzzy=False)
     compiled.seek(0)
     return GNUTranslations(compiled)

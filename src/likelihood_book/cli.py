@@ -16,6 +16,7 @@ from helpers import language
 from helpers.language import _
 from likelihood_book import lab
 from likelihood_book.build import publish
+from likelihood_book.build.choosing_language import choose_language
 from likelihood_book.project import contents, sources
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.pdf_files import WITHOUT_SOLUTIONS
@@ -259,25 +260,13 @@ def _build(arguments: argparse.Namespace) -> None:
     job = publish.Job(book, arguments.out, only, is_for_students, through)
     others = []
     if arguments.command == "site":
-        others = [] if arguments.language else _translations_of(book)
+        others = [] if arguments.language else sources.translations_of(book)
         job.languages = arguments.beside or [language.current(), *others]
     print(f"Built {getattr(publish, arguments.command)(job)}", flush=True)
     for code in others:  # a process runs Sphinx only once
         command = [sys.executable, "-m", "likelihood_book", *sys.argv[1:], "--language", code]
         if status := subprocess.run([*command, "--beside", *job.languages]).returncode:
             sys.exit(status)
-
-
-def _translations_of(book: Path) -> list[str]:
-    others = language.languages()[1:]
-    return [code for code in others if (book / sources.LOCALE / code / "book.po").exists()]
-
-
-def _choose_language(code: str | None) -> None:
-    try:
-        language.set_language(language.ENGLISH if code is None else code)
-    except ValueError as error:
-        raise BookError(f"--language: {error}") from None
 
 
 def _lab(arguments: argparse.Namespace, options: list[str]) -> None:
@@ -301,8 +290,8 @@ def main() -> int:
     if others and arguments.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     try:
-        if arguments.command != "translations":  # which can start a new one
-            _choose_language(arguments.language)
+        # That command reads the English, and its --language may be a new one.
+        choose_language(None if arguments.command == "translations" else arguments.language)
         if arguments.command == "lab":
             _lab(arguments, others)
         elif arguments.command == "translations":

@@ -7,6 +7,8 @@ from built_book import build, likelihood_book
 from pseudo_translation import pseudo, translate
 from publishing import edit, notebook, soup, tiny_book
 
+from likelihood_book.build.delivery import Delivery
+
 pytestmark = [pytest.mark.heavy, pytest.mark.xdist_group("two languages")]
 CODE = """import pandas as pd
 scores = pd.DataFrame({"left out": [6 * 7]})
@@ -80,6 +82,20 @@ def test_one_language_is_delivered_alone_and_never_beside_the_others_solutions(b
     assert not soup(tmp_path / "out/ja", "cells").select(".language-switch")
     options = ("--language", "en", "--without-solutions", "--out", tmp_path / "out")
     assert "may hold solutions" in likelihood_book("site", *options, cwd=copy).stderr
+
+
+def test_a_language_that_the_book_has_lost_does_not_keep_its_solutions_there(book, tmp_path):
+    (tmp_path / "fr/_static").mkdir(parents=True)
+    Delivery(tmp_path / "fr", "site").replace_with({"_static/book.js": book / "_toc.yml"})
+    done = likelihood_book("site", "--without-solutions", "--out", tmp_path, cwd=book)
+    assert "may hold solutions" in done.stderr
+
+
+def test_a_file_in_the_way_of_one_language_stops_both(book, tmp_path):
+    (tmp_path / "ja").mkdir()
+    (tmp_path / "ja/index.html").write_text("mine")
+    assert "is your own file" in likelihood_book("site", "--out", tmp_path, cwd=book).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["ja"]
 
 
 def test_an_unknown_language_is_refused():

@@ -2,10 +2,11 @@
 
 import pytest
 
+from likelihood_book.project import sources
 from likelihood_book.project.errors import BookError
 from likelihood_book.translation import catalogues
 from likelihood_book.translation.messages import messages
-from likelihood_book.translation.report import report
+from likelihood_book.translation.report import refuse_faulty_interface, report
 
 FRAME = """\
 :::{frame} The data: {eval}`n` flights
@@ -119,6 +120,28 @@ def test_moving_the_english_leaves_the_catalogue_as_it_was(book):
     assert (book / "locale/ja/chapters/a.po").read_bytes() == before
 
 
+def test_poedits_note_on_a_message_that_has_gone_is_read(book):
+    file = book / "locale/ja/chapters/a.po"
+    gone = '\n#, fuzzy\n#~| msgid "Older"\n#~ msgid "Old"\n#~ msgstr "古い"\n'
+    file.write_text(file.read_text("utf-8") + gone, "utf-8")
+    assert catalogues.load(file, "ja").obsolete["Old"].string == "古い"
+
+
+def test_a_language_lasts_as_long_as_any_of_its_catalogues(book):
+    (book / "locale/ja/book.po").unlink()
+    (book / "locale/fr").mkdir()
+    assert sources.translations_of(book) == ["ja"]
+
+
+@pytest.mark.parametrize("words", ["図{numbre}", "図{number", "図{number:d}"])
+def test_a_faulty_interface_is_refused_by_name(book, monkeypatch, words):
+    monkeypatch.setattr("likelihood_book.translation.report.LOCALE", book / "locale")
+    entry = f'msgid "Figure {{number}}"\nmsgstr "{words}"\n'
+    (book / "locale/ja/interface.po").write_text(entry, "utf-8")
+    with pytest.raises(BookError, match=r'interface\.po: "Figure {number}" loses the field'):
+        refuse_faulty_interface("ja")
+
+
 def test_a_fault_fails_the_command(book, capsys):
     file = book / "locale/ja/chapters/a.po"
     file.write_text(file.read_text("utf-8").replace("約90%", "多く"), "utf-8")
@@ -131,8 +154,8 @@ def test_a_fault_fails_the_command(book, capsys):
     ("old", "new", "cause"),
     [
         ("Format: 1", "Format: 2", "has format 2"),
-        ("msgstr", "msgtsr", "see line 3"),
-        ('ます。"', "ます。", "a.po:17: the text must begin and end"),
+        ("msgstr", "msgtsr", "see line 2"),
+        ('ます。"', "ます。", "a.po:16: the text must begin and end"),
     ],
 )
 def test_a_catalogue_that_cannot_be_read_is_refused(book, old, new, cause):

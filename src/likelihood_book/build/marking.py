@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from tqdm import tqdm
 
-from helpers import language
+from likelihood_book.build.choosing_language import choose_language
 from likelihood_book.build.delivery import Delivery
 from likelihood_book.editions.homework import week as record
 from likelihood_book.editions.homework.marking import from_key, ledger, sheets
@@ -33,7 +33,7 @@ def mark(
 ) -> None:
     """`code` is a language for the pages, in place of the week's own."""
     week = _week_in(folder)
-    language.set_language(code or week.language)
+    choose_language(code or week.language)
     delivery, kept = Delivery(out, "mark"), _ledger_in(out, week)
     collection = Collection(week, hints)
     edited = {}

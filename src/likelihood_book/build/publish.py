@@ -15,6 +15,7 @@ from likelihood_book.build.sphinx_run import run_sphinx
 from likelihood_book.project import addresses, contents, sources
 from likelihood_book.project.pdf_files import folder_ending, stamp
 from likelihood_book.project.site import files as site_files
+from likelihood_book.project.site import languages_in
 from likelihood_book.typesetting.latex import typeset
 
 
@@ -74,9 +75,11 @@ def site(job: Job) -> Path:
     built, destination = job.whole_site / addresses.folder(), whole / addresses.folder()
     delivery = job.delivery(destination, "site")
     if destination != built:
-        delivery.refuse_to_overwrite(["index.html"])
+        building = {language.current(), *job.languages}
+        for code in sorted(building):  # before the first of them has changed anything
+            job.delivery(whole / addresses.folder(code), "site").refuse_to_overwrite(["index.html"])
         delivery.refuse_to_drop_pages(built)
-        for code in set(language.languages()) - {language.current(), *job.languages}:
+        for code in set(languages_in(whole)) - building:
             job.delivery(whole / addresses.folder(code), "site").refuse_to_leave_solutions()
     with _turn_at(job.work):
         _write_site(job, whole)
@@ -117,12 +120,8 @@ def slides(job: Job) -> Path:
 def _write_site(job: Job, bound_for: Path) -> LastBuild:
     """Its pages link to the languages that are being built, and to those already at `bound_for`."""
     built = job.whole_site / addresses.folder()
-    languages = [
-        code
-        for code in language.languages()
-        if code in {language.current(), *job.languages}
-        or (bound_for / addresses.folder(code) / "_static" / "book.js").exists()
-    ]
+    present = {language.current(), *job.languages, *languages_in(bound_for)}
+    languages = [code for code in language.languages() if code in present]
     pdfs = list(job.work.glob("pdf*/*"))  # the site offers them
     record = job.work / f".{job.named('site')}.json"
     last = LastBuild(record, job.book, lambda: site_files(built, "*"), pdfs, languages)

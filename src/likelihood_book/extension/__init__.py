@@ -4,6 +4,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from helpers import language
 from likelihood_book.editions.notebooks import edition as notebooks_edition
 from likelihood_book.editions.pdf import builder as pdf_builder
 from likelihood_book.editions.slides import builder as slides_builder
@@ -57,6 +58,8 @@ EDITIONS = [
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    if app.config.overrides.get("language") != language.current():
+        language.set_language(language.ENGLISH)  # `jupyter-book build` may have inherited another
     app.add_config_value("book_subtitle", "", "")
     app.add_config_value("comments_config", {}, "")  # Jupyter Book sets it for a default extension
     for module in [*READING, *EDITIONS]:

@@ -11,7 +11,7 @@ from likelihood_book.project import addresses
 
 
 class Alternate(NamedTuple):
-    code: str
+    code: str  # as HTML writes it, such as pt-BR
     name: str  # in that language
     link: str  # from the page itself, so that it works from a disk
     address: str  # for search engines, which want a whole one
@@ -27,4 +27,5 @@ def _alternate(code: str, file: str) -> Alternate:
     here, there = (addresses.folder(each) + quote(file) for each in (language.current(), code))
     link = posixpath.relpath(f"/{there}", posixpath.dirname(f"/{here}"))
     site = addresses.site(language.ENGLISH)
-    return Alternate(code, language.own_name(code), link, f"{site}/{there}" if site else link)
+    tag = code.replace("_", "-")
+    return Alternate(tag, language.own_name(code), link, f"{site}/{there}" if site else link)

@@ -22,7 +22,7 @@ def grouped(items: Iterable[Item], reading: Callable[[Item], str]) -> list[tuple
     listed = list(items)
     words = [*starts, *map(reading, listed)]
     groups: list[tuple[str, list[Item]]] = []
-    for place in context_with(ORDER).call("order", words, language.current()):
+    for place in context_with(ORDER).call("order", words, language.tag()):
         if place < len(starts):
             groups.append((starts[words[place]], []))
         else:

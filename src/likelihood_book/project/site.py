@@ -8,6 +8,7 @@ from sphinx.application import Sphinx
 
 from helpers import language
 from helpers.bundling import classic_script
+from likelihood_book.project import addresses
 
 
 def connect(app: Sphinx, event: str, handler: Callable[..., None], priority: int = 500) -> None:
@@ -42,8 +43,14 @@ def add_to_pages(app: Sphinx, name: str, script: str | Path, styles: str | Path)
     app.add_css_file(f"{name}.css")
 
 
+def languages_in(site: Path) -> list[str]:
+    """Those that have been built into it, whether or not the book still has them."""
+    codes = {*language.languages(), *(folder.name for folder in site.glob("[a-z][a-z]"))}
+    return [code for code in codes if (site / addresses.folder(code) / "_static/book.js").exists()]
+
+
 def files(site: Path, pattern: str) -> list[Path]:
     """Those of one language, at any depth. The others are folders of the English site."""
-    others = language.languages()[1:]
+    others = {*language.languages()[1:], *languages_in(site)}
     folders = (path for path in site.glob("*") if path.is_dir() and path.name not in others)
     return [*site.glob(pattern), *(file for folder in folders for file in folder.rglob(pattern))]

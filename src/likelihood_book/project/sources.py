@@ -51,6 +51,11 @@ def lecture_file(book: Path, page: str) -> Path:
     return book / LECTURES / f"{page.removeprefix('chapters/')}.md"
 
 
+def translations_of(book: Path) -> list[str]:
+    """The codes of the languages in which the book has any catalogue."""
+    return language.translations_in(book / LOCALE)
+
+
 def catalogues_of(book: Path, *paths: Path) -> list[Path]:
     """Where the book's files or folders have their translations into the current language."""
     home = book / LOCALE / language.current()

@@ -2,6 +2,7 @@
 
 import tomllib
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from helpers import language
@@ -11,10 +12,13 @@ KANA_AND_KANJI = f"\u3040-\u30ff\uff66-\uff9f{KANJI}"
 _parsed = cache(tomllib.loads)
 
 
+def file(suffix: str) -> Path:
+    return language.LOCALE / language.current() / f"type.{suffix}"
+
+
 def text(suffix: str) -> str:
     """English has none of these files, and another language need not have them all."""
-    file = language.LOCALE / language.current() / f"type.{suffix}"
-    return file.read_text("utf-8-sig") if file.exists() else ""
+    return file(suffix).read_text("utf-8-sig") if file(suffix).exists() else ""
 
 
 def section(name: str) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from sphinx.environment import BuildEnvironment
 
 from helpers.display import BUILD_VARIABLE
 from helpers.figures.expressions.advice import ADVICE, MISUSED
-from likelihood_book.project import sources
+from likelihood_book.project import sources, type_settings
 from likelihood_book.project.errors import BookError
 from likelihood_book.reading import kernel, patches, runs
 from likelihood_book.reading.widgets import WidgetError
@@ -62,6 +62,7 @@ def _fingerprint(env: BuildEnvironment, page: str) -> str:
     runs = is_notebook(file.read_text("utf-8-sig", "replace"))
     lecture = sources.lecture_file(Path(env.srcdir), page)
     texts = [file, lecture, *sources.catalogues_of(Path(env.srcdir), file, lecture)]
+    texts.append(type_settings.file("toml"))  # which says how a glossary is read
     return sources.fingerprint([*texts, *(sources.files_beside(file) if runs else [])])
 
 

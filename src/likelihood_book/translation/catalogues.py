@@ -19,8 +19,7 @@ FOLDERS = ("chapters", "lectures", "problems")
 FORMAT = "1"
 # Babel would drop such a line's first or last character without a word.
 UNQUOTED = re.compile(r'^(?:msg\S+ +(?! )|(?="))(?!".*"[ \t]*$)', re.MULTILINE)
-HEADER = r"""# This catalogue is model-translated, and has not been checked by a person.
-msgid ""
+HEADER = r"""msgid ""
 msgstr ""
 "Language: {language}\n"
 "MIME-Version: 1.0\n"
@@ -53,6 +52,7 @@ def _text(file: Path) -> str:
 def load(file: Path, language: str) -> Catalog:
     """An empty catalogue if there is no such file."""
     text = _text(file) if file.is_file() else ""
+    text = re.sub(r"(?m)^#~\|.*", "", text)  # Poedit writes these comments, and Babel refuses them
     version = re.search(r'^"X-Catalogue-Format: *(\w+)', text, re.MULTILINE)
     if version and version[1] != FORMAT:
         raise BookError(f"{file} has format {version[1]}, and this version reads format {FORMAT}")

@@ -5,7 +5,8 @@ import unicodedata
 
 from likelihood_book.translation.pieces import PIECE
 
-BLOCK_MARKER = re.compile(r"[-#>%:+~|=]|\* |\d+[.)]( |$)|\(.*\)=$")
+BLOCK_MARKER = re.compile(r"[-#>%:+~|=]|\* |___|\d+[.)]( |$)|\(.*\)=$|\[[^]]*\][: ]")
+OPENS_HTML = re.compile(r"(?<!\\)<(?=[A-Za-z/!?])")
 EMPHASIS = re.compile(r"(?<!\*)(\*{1,3})(?=[^\s*])(.+?)(?<=[^\s*])\1(?!\*)")
 
 
@@ -17,7 +18,7 @@ def one_line(text: str) -> str:
         return "" if any(unicodedata.east_asian_width(each) in "WF" for each in beside) else " "
 
     text = text.strip()
-    return re.sub(r"\s*\n\s*", joint, text)
+    return re.sub(r"\s*[\n\r]\s*", joint, text)
 
 
 def _is_mark(character: str) -> bool:
@@ -49,7 +50,8 @@ def inline(text: str) -> str:
     other. They do once that letter is written as an entity. An address gets an end, likewise."""
     text = PIECE.sub(lambda p: f"<{p[0]}>" if p[0].startswith("http") else p[0], text)
     masked = PIECE.sub(lambda p: p[0] if p["link"] else "$" * len(p[0]), text)
-    return _with_entities(text, _beside_emphasis(masked, 0, len(masked)))
+    tags = {found.start() for found in OPENS_HTML.finditer(masked)}
+    return _with_entities(text, tags | _beside_emphasis(masked, 0, len(masked)))
 
 
 def block(text: str) -> str:

@@ -8,9 +8,12 @@ SCALES = {"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**
 SCALES |= {"trillion": 10**12, "千": 10**3, "万": 10**4, "億": 10**8, "兆": 10**12}
 DIGITS = r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
 SCALE = "|".join(SCALES)
+POWER = r"e[-−+]?\d+|[⁻⁰¹²³⁴-⁹]+"
+SIGNS = "%−±<>≤≥"
 # A hyphen after a letter or a digit, as in 0-1, is no sign. 3万5000 is one numeral.
 NUMERAL = re.compile(
-    rf"((?<![A-Za-z\d])[-−－])?((?:{DIGITS}[千万億兆]+)+(?:{DIGITS})?|{DIGITS}(?: (?:{SCALE}))?)"
+    r"((?<![A-Za-z\d])[-−－])?"
+    rf"((?:{DIGITS}[千万億兆]+)+(?:{DIGITS})?|{DIGITS}(?: (?:{SCALE})|{POWER})?)"
 )
 UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen"""
@@ -91,4 +94,7 @@ def number_faults(english: str, translated: str) -> list[str]:
     wanted, given = _numerals(english), _numerals(translated)
     added = given - wanted and given - wanted - _spelt(english)
     lost = [f"loses the number {number}" for number in sorted(wanted - given)]
+    signs = unicodedata.normalize("NFKC", translated).replace("-", "−")
+    if not lost:  # a sign may belong to an {eval}
+        lost = [f"loses the sign {sign}" for sign in SIGNS if sign in english and sign not in signs]
     return lost + [f"adds the number {number}" for number in sorted(added)]

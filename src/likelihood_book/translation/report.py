@@ -1,20 +1,17 @@
 """The `translations` command: what is stale, missing or faulty in the catalogues."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from babel import localedata
 from babel.messages import Catalog, Message
 
-from helpers.language import ENGLISH
+from helpers.language import ENGLISH, LOCALE
 from likelihood_book.project.errors import BookError
-from likelihood_book.project.sources import LOCALE
+from likelihood_book.project.sources import translations_of
 from likelihood_book.translation import catalogues
-from likelihood_book.translation.pieces import shortened
+from likelihood_book.translation.pieces import faults, shortened
 from likelihood_book.translation.splicing import faults_of, paired
-
-FIELD = re.compile(r"(?<!\{)(?:\{\{)*\{(\w+)(?:[!:][^{}]*)?\}")
 
 
 def _selected(book: Path, wanted: list[str]) -> list[str]:
@@ -32,7 +29,7 @@ def _selected(book: Path, wanted: list[str]) -> list[str]:
 
 def _languages(book: Path, language: str | None, update: bool) -> list[str]:
     """An update can start a new language."""
-    found = sorted({file.parent.name for file in (book / LOCALE).glob("*/*.po")})
+    found = translations_of(book)
     is_new = language and update and language != ENGLISH and localedata.exists(language)
     if language and (language in found or is_new):
         return [language]
@@ -53,16 +50,28 @@ def _state(entry: Message) -> str:
     return "missing" if not all(map(str.strip, _forms(entry.string))) else "stale" * entry.fuzzy
 
 
-def _faults(book: Path, name: str, catalogue: Catalog) -> list[str]:
-    if name != catalogues.INTERFACE:
-        return faults_of(paired(catalogues.messages_of(book, name), catalogue))
-    settled = (entry for entry in catalogue if entry.id and not _state(entry))
-    pairs = ((_forms(entry.id)[-1], _forms(entry.string)[-1]) for entry in settled)
+def _interface_faults(catalogue: Catalog) -> list[str]:
+    """Each form may follow the English singular or the plural."""
     return [
-        f"{shortened(english)} has other fields than its translation"
-        for english, words in pairs
-        if set(FIELD.findall(english)) != set(FIELD.findall(words))
+        f"{shortened(_forms(entry.id)[-1])} {cause}"
+        for entry in catalogue
+        if entry.id and not entry.fuzzy
+        for words in filter(None, _forms(entry.string))
+        for cause in min((faults(english, words) for english in _forms(entry.id)), key=len)
     ]
+
+
+def _faults(book: Path, name: str, catalogue: Catalog) -> list[str]:
+    if name == catalogues.INTERFACE:
+        return _interface_faults(catalogue)
+    return faults_of(paired(catalogues.messages_of(book, name), catalogue))
+
+
+def refuse_faulty_interface(language: str) -> None:
+    """A wrong field would otherwise fail far from its cause, or only before a student."""
+    file = catalogues.path(LOCALE.parent, language, catalogues.INTERFACE)
+    if found := _interface_faults(catalogues.load(file, language)):
+        raise BookError("\n".join(f"{file}: {fault}" for fault in found))
 
 
 def report(book: Path, language: str | None, wanted: list[str], update: bool) -> None:
@@ -80,8 +89,8 @@ def report(book: Path, language: str | None, wanted: list[str], update: bool) ->
             lines = [f"{state}: {shortened(english)}" for state, english in entries if state]
             if {state for state, _ in entries} == {"missing"}:
                 lines = [f"missing: all {len(lines)} messages"]
-            faulty += len(faults := _faults(book, name, catalogue))
-            for line in [*lines, *(f"fault: {fault}" for fault in faults)]:
+            faulty += len(found := _faults(book, name, catalogue))
+            for line in [*lines, *(f"fault: {fault}" for fault in found)]:
                 print(f"{file.relative_to(book).as_posix()}: {line}")
         print(
             f"{code}: {states.count(''):,} of {len(states):,} messages are translated", flush=True

@@ -4,14 +4,14 @@ import ast
 import json
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from babel.messages import Catalog
 
 from helpers import language
 from likelihood_book.project.errors import BookError
-from likelihood_book.project.sources import LOCALE
+from likelihood_book.project.sources import LOCALE, fingerprint
 from likelihood_book.translation import catalogues, markdown
 from likelihood_book.translation.literals import TABLE_WORD
 from likelihood_book.translation.messages import Message, fields, messages, value
@@ -80,6 +80,12 @@ def _edited(text: str, edits: list[Edit], start: int, end: int) -> str:
     return "".join([*parts, text[start:end]])
 
 
+@cache
+def _loaded(file: Path, code: str, _content: str) -> Catalog:
+    """A deck asks for its chapter's catalogue with each thing that it shows."""
+    return catalogues.load(file, code)
+
+
 class Translation:
     """Of one file of a book, into the current language."""
 
@@ -95,7 +101,8 @@ class Translation:
 
     @cached_property
     def _catalogue(self) -> Catalog:
-        return catalogues.load(self.catalogue_file, self.language)
+        file = self.catalogue_file
+        return _loaded(file, self.language, fingerprint([file]))
 
     def words(self, english: str) -> str:
         """One message, such as a title, without reading the file."""
