@@ -52,6 +52,11 @@ def test_a_faithful_translation_has_no_fault(english, japanese):
         ("cost", "$5", ["adds the mark $", "adds the number 5"]),
         ("bold", "<b>太字", ["adds the tag <b>"]),
         ("**odds**", "**オッズ", ["leaves a * or ** open"]),
+        (
+            "**Ask.** *Why?*",
+            "**問い：***なぜ*",
+            ["runs bold into an emphasis, which may not close; put a word between them"],
+        ),
         ("at 31 °F", "13 °F", ["loses the number 31", "adds the number 13"]),
         ("at −8", "8で", ["loses the number −8", "adds the number 8"]),
         ("is 1e-3", "1e3", ["loses the number 1e-3", "adds the number 1e3"]),

@@ -57,6 +57,8 @@ def faults(english: str, translated: str) -> list[str]:
     found += [f"adds {piece}" for piece in given - wanted]
     if _unclosed(new_words) - _unclosed(words):
         found.append("leaves a * or ** open")
+    if "***" in new_words and "***" not in words:
+        found.append("runs bold into an emphasis, which may not close; put a word between them")
     return found + number_faults(words, new_words)
 
 
