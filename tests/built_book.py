@@ -15,6 +15,7 @@ from filelock import FileLock
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[1]
+JAPANESE_BOOK = ROOT / "_build" / "japanese-book"
 # The fixture, its command and its folder. The site comes last, since it offers the PDFs.
 EDITIONS = [("pdfs", "pdf", "pdf"), ("pdfs", "slides", "pdf"), ("site", "site", "html")]
 SPHINX_COMMANDS = {"notebooks", "pdf", "site", "slides"}
@@ -74,20 +75,34 @@ def build(*arguments, **options):
 
 
 @pytest.fixture(scope="session")
-def built(request, tmp_path_factory, worker_id):
+def once(tmp_path_factory, worker_id):
+    """Do a named piece of work in the first worker that asks, while any others wait."""
+    shared = tmp_path_factory.getbasetemp()
+    shared = shared if worker_id == "master" else shared.parent
+
+    def do(name, work):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / f"{name}.done").exists():
+                work()
+                (shared / f"{name}.done").touch()
+
+    return do
+
+
+@pytest.fixture(scope="session")
+def built(request, once):
     """Build, once for all the workers, the editions that this run's tests need."""
     only = request.config.getoption("only")
     folder = ROOT / "_build" / "only" / "+".join(only) if only else ROOT / "_build"
     needed = {name for item in request.session.items for name in item.fixturenames}
-    shared = tmp_path_factory.getbasetemp()
-    shared = shared if worker_id == "master" else shared.parent
-    with FileLock(shared / "building"):
-        if not (shared / "built").exists():
-            for fixture, command, _ in EDITIONS:
-                if fixture in needed:
-                    part = ["--only", *only, "--out", folder] if only else []
-                    build(command, "--language", "en", *part)
-            (shared / "built").touch()
+
+    def build_all():
+        for fixture, command, _ in EDITIONS:
+            if fixture in needed:
+                part = ["--only", *only, "--out", folder] if only else []
+                build(command, "--language", "en", *part)
+
+    once("english", build_all)
     return {fixture: folder if only else folder / name for fixture, _, name in EDITIONS}
 
 
@@ -104,21 +119,34 @@ def pdfs(built):
 
 
 @pytest.fixture(scope="session")
-def japanese_site(request):
+def japanese_site(request, once):
     """As `site`. It is built from a copy of the sources, so that `site` stays English alone."""
     only = request.config.getoption("only")
-    book = ROOT / "_build" / "japanese-book"
-    book.mkdir(parents=True, exist_ok=True)
-    with FileLock(book / ".building"):
+    out = JAPANESE_BOOK / "_build" / ("+".join(only) if only else "html")
+
+    def copy_and_build():
         for folder in ("chapters", "lectures", "locale"):
-            shutil.rmtree(book / folder, ignore_errors=True)
-            shutil.copytree(ROOT / folder, book / folder)
+            shutil.rmtree(JAPANESE_BOOK / folder, ignore_errors=True)
+            shutil.copytree(ROOT / folder, JAPANESE_BOOK / folder)
         for name in ("_config.yml", "_toc.yml"):
-            shutil.copy2(ROOT / name, book)
-        out = book / "_build" / ("+".join(only) if only else "html")
+            shutil.copy2(ROOT / name, JAPANESE_BOOK)
         part = ["--only", *only, "--out", out] if only else []
-        build("site", "--language", "ja", *part, cwd=book)
+        build("site", "--language", "ja", *part, cwd=JAPANESE_BOOK)
+
+    once("japanese site", copy_and_build)
     return out / "ja"
+
+
+@pytest.fixture(scope="session")
+def japanese_pdfs(japanese_site, once):
+    """As `pdfs`, from the pages that were run for the Japanese site."""
+
+    def typeset():
+        for command in ("pdf", "slides"):
+            build(command, "--language", "ja", cwd=JAPANESE_BOOK)
+
+    once("japanese pdfs", typeset)
+    return JAPANESE_BOOK / "_build" / "ja" / "pdf"
 
 
 @contextmanager

@@ -11,6 +11,8 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 from built_book import ROOT
 
+DEBRIS = r".{0,30}(?:\?\?|interactive\(| at 0x|np\.float|\\frac|\\mathbf|\{eval\}|\ufffd).{0,30}"
+
 
 def copy_book(name, directory):
     """One of the books in sample_books/, with the real book's settings."""
@@ -106,3 +108,9 @@ def log_complaints(pdf):
     log = (pdf.parents[1] / "latex" / f"{pdf.stem}.log").read_text("utf-8", "replace")
     signs = "Overfull|Missing character|Float too large|undefined|multiply defined|Rerun to get"
     return re.findall(f"^.*(?:{signs}).*$", log, re.MULTILINE)
+
+
+def printing_faults(pdf):
+    """What overflows, is missing, is left unrendered, or is in a font made of pictures."""
+    pictures = re.findall(".*Type 3.*", poppler("pdffonts", pdf))
+    return log_complaints(pdf) + re.findall(DEBRIS, pdf_text(pdf)) + pictures

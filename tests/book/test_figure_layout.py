@@ -1,19 +1,14 @@
 """Every live figure, wherever it is shown and at every size, can be seen and worked."""
 
-from pathlib import Path
-
 import pages
 import pytest
+from book.figure_layout import LABELS, SIZES, each_size, faults
 from figures.samples import sample
 from live import ask, with_runtime
 from publishing import shared_soup
 
 from helpers.figures.render.embedding import in_slide, page_body
 
-FAULTS = Path(__file__).with_name("layout_faults.js").read_text("utf-8").rstrip(";\n")
-SIZES = {"phone": (390, 720), "laptop": (1366, 660), "projector": (1920, 1080)}
-# Others may scroll, with a cue.
-WHOLE_ON_A_PHONE = {"fig-coin-table", "fig-constant-model", "fig-hidden-noise"}
 # A deck scales its slides of 1280 × 720 to the window.
 SLIDE = """<style>.figure-slide {{
   position: fixed; top: 0; left: 0; width: 1280px; height: 560px;
@@ -21,24 +16,7 @@ SLIDE = """<style>.figure-slide {{
 }}</style>"""
 PIXELS = """(texts) => texts.map(
   (text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)"""
-LABELS = "(roots) => roots.map((root) => root.dataset.label)"
 every_page = pytest.mark.parametrize("name", pages.WITH_FIGURES)
-
-
-def each_size(page):
-    device = page.context.new_cdp_session(page)
-    for size, (width, height) in SIZES.items():
-        page.set_viewport_size({"width": width, "height": height})
-        device.send("Emulation.setTouchEmulationEnabled", {"enabled": size == "phone"})
-        yield size
-
-
-def faults(page, label, size, place):
-    fits_a_phone = place == "full screen" and label in WHOLE_ON_A_PHONE
-    wanted = {"fitted": place != "in the page", "together": size != "phone" or fits_a_phone}
-    wanted |= {"scaled": place == "in a slide", "touch": size == "phone"}
-    found = ask(page, label, FAULTS, wanted)
-    return [f"{label}, {place}, on a {size}: {fault}" for fault in found]
 
 
 def test_a_broken_layout_is_noticed(alone):

@@ -64,6 +64,19 @@ def test_the_wheel_builds_every_edition_beside_the_readers_files(reader):
     assert fingerprint(package.rglob("*")) == before
 
 
+def test_the_wheel_builds_the_japanese_too(reader):
+    out, japanese = reader.home / "日本語", ("--language", "ja")
+    for command in ("pdf", "site"):
+        reader.run("likelihood-book", command, "--only", "index", "--out", out, *japanese)
+    assert "損失関数はどこから来るのか" in pdf_text(out / "book.pdf")
+    front = soup(out / "ja", "index")
+    assert front.select_one("[data-tool=reset]").text == "リセット"
+    assert "二乗誤差" in front.article.text
+    homework = ("--chapters", "03-two-groups", "--students", "1", "--seed", "secret", "--out", out)
+    reader.run("likelihood-book", "homework", *homework, *japanese)
+    assert "求めてください" in pdf_text(out / "sheets" / "001.pdf").replace(" ", "")
+
+
 def test_on_binder_the_link_opens_a_notebook_that_is_ready(reader, clone, lab_page):
     """The book is cut down to one short page, since the others have been run already."""
     for page in (clone / "chapters").glob("*.md"):

@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 from built_book import build, likelihood_book
+from editions.japanese.line_breaks import badly_broken, lines
+from editions.web.searching import titles
 from publishing import copy_book, edit, log_complaints, poppler, soup
 
 pytestmark = pytest.mark.heavy
 IN_JAPANESE = ("--language", "ja")
-# From JIS X 4051.
-NEVER_FIRST, NEVER_LAST = "、。）」』：・？ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々", "（「『"
 # Every kind of joint, so that at some line's end a break there would be the best one.
 PHRASES = [
     *(
@@ -34,15 +34,11 @@ def book(tmp_path_factory):
     return book / "_build"
 
 
-def lines(pdf):
-    return poppler("pdftotext", "-layout", pdf, "-").replace(" ", "").split()
-
-
 def test_lines_on_paper_obey_the_rules_and_fill_the_measure(book):
     pdf = book / "ja" / "pdf" / "book.pdf"
     printed = lines(pdf)
     assert sum("サーバー" in line for line in printed) > 30
-    assert [line for line in printed if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
+    assert badly_broken(printed) == []
     assert not log_complaints(pdf)
     boxes = poppler("pdftotext", "-bbox-layout", "-f", "3", "-l", "3", pdf, "-")
     ends = [float(right) for right in re.findall(r'<line .*xMax="(.+?)"', boxes)]
@@ -132,13 +128,7 @@ def test_lines_on_screen_obey_the_rules(book, new_page, width):
     page.goto((book / "html" / "ja" / "chapters" / "index.html").as_uri())
     shown = page.evaluate(LINES_ON_SCREEN)
     assert len(shown) > 50
-    assert [line for line in shown if line[0] in NEVER_FIRST or line[-1] in NEVER_LAST] == []
-
-
-def titles(page, query):
-    page.locator("#search-form input").fill(query)
-    page.keyboard.press("Enter")
-    return page.locator("#search-results a").all_text_contents()
+    assert badly_broken(shown) == []
 
 
 def test_search_finds_words_in_any_common_spelling(book, page):

@@ -1,9 +1,11 @@
 """The real catalogues, without a build."""
 
+import re
+
 from built_book import likelihood_book
 
 
-def test_no_catalogue_has_a_fault():
+def test_no_message_is_missing_stale_or_faulty():
     done = likelihood_book("translations")
-    assert [line for line in done.stdout.splitlines() if ": fault: " in line] == []
+    assert re.fullmatch(r"ja: ([\d,]+) of \1 messages are translated\n", done.stdout), done.stdout
     assert done.returncode == 0

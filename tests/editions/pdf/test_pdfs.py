@@ -7,11 +7,10 @@ import pytest
 from pages import CHAPTERS, PAGES, source
 from publishing import (
     letters,
-    log_complaints,
     pdf_pages,
     pdf_text,
     plain,
-    poppler,
+    printing_faults,
     soup,
 )
 
@@ -20,7 +19,6 @@ from helpers import datasets
 EDITIONS = ["book.pdf", "book-student.pdf"]
 DECKS = {chapter: f"slides-{chapter[:2]}.pdf" for chapter in CHAPTERS}
 NOTES = [name.replace(".pdf", "-notes.pdf") for name in DECKS.values()]
-DEBRIS = r".{0,30}(?:\?\?|interactive\(| at 0x|np\.float|\\frac|\\mathbf|\{eval\}|\ufffd).{0,30}"
 
 
 def numbered_things(page):
@@ -62,9 +60,7 @@ def is_in(text, name, title):
 
 @pytest.mark.parametrize("name", [*EDITIONS, *DECKS.values(), *NOTES])
 def test_nothing_overflows_and_nothing_is_left_unrendered(pdfs, name):
-    assert not log_complaints(pdfs / name)
-    assert not re.findall(DEBRIS, pdf_text(pdfs / name))
-    assert "Type 3" not in poppler("pdffonts", pdfs / name)
+    assert not printing_faults(pdfs / name)
 
 
 @pytest.mark.parametrize("name", EDITIONS)

@@ -4,11 +4,11 @@ import functools
 import json
 import re
 from pathlib import Path
-from urllib.parse import quote
 
 import pytest
 import yaml
 from built_book import build
+from editions.web.searching import search, titles, unanswered
 from playwright.sync_api import expect
 from publishing import edit, soup, tiny_book
 
@@ -89,17 +89,6 @@ def tiny(tmp_path_factory):
     book = tiny_book(tmp_path_factory.mktemp("search"), **PAGES)
     build("site", cwd=book)
     return book / "_build" / "html"
-
-
-def search(page, site, query):
-    page.goto(f"{(site / 'search.html').as_uri()}?q={quote(query)}")
-    return page.locator("#search-results li")
-
-
-def titles(page, query):
-    page.get_by_role("searchbox", name="Words to find").fill(query)
-    page.keyboard.press("Enter")
-    return page.locator("#search-results a").all_text_contents()
 
 
 def test_names_signs_and_near_spellings_find_the_definition_first(tiny, page):
@@ -220,26 +209,6 @@ def test_the_words_of_japanese_textbooks_find_their_entries(site, page):
     words = "二乗誤差 クロスエントロピー ヘッシアン 凸性 局所最適解 活性化関数"
     for word in f"{words} 教師信号 閾値 重回帰 スパース性 訓練データ 分類".split():
         assert any(re.search(f"[(、]{word}[)、]", t) for t in titles(page, word)[:3]), word
-
-
-def unanswered(page, site, questions, read):
-    """Those for which none of the first three results lies in a right passage."""
-
-    def addresses(passage):
-        name, anchor = passage.split("#")
-        element = read(name).find(id=anchor)
-        element = element if element.text else element.parent  # a second label is an empty span
-        inside = [element, *element.select("[id]")]
-        return {f"chapters/{name}.html#{each.get('id')}" for each in inside}
-
-    def is_answered(question):
-        titles(page, question)
-        links = page.locator("#search-results a")
-        found = set(links.evaluate_all("(all) => all.map((a) => a.getAttribute('href'))")[:3])
-        return any(found & addresses(passage) for passage in questions[question])
-
-    search(page, site, "")
-    return [question for question in questions if not is_answered(question)]
 
 
 def test_a_students_question_finds_its_passage_among_the_first_three(site, page):

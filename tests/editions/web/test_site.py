@@ -1,60 +1,38 @@
 """Every page of the real site, in a browser."""
 
-import gzip
 import re
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from urllib.parse import urldefrag, urljoin
 
 import pytest
 from built_book import ROOT
+from editions.web.visiting import (
+    PHONE,
+    PROSE,
+    UNRENDERED,
+    address,
+    first_load,
+    local_file,
+    unfold,
+    visit,
+)
 from pages import CHAPTERS, PAGES
 from playwright.sync_api import expect
 from publishing import start_tags
 
-PHONE = {"width": 375, "height": 667}
 LAPTOP = {"width": 1400, "height": 900}
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 VIOLATIONS = Path(__file__).with_name("violations.js").read_text("utf-8")
 LINKS = {"a": "href", "link": "href", "script": "src", "img": "src"}
-PROSE = """() => {
-    const article = document.querySelector("article").cloneNode(true);
-    article.querySelectorAll("pre, code, script, style, .katex").forEach(n => n.remove());
-    return article.textContent;
-}"""
-UNRENDERED = re.compile(r".{0,30}(?:\\[(\[]|\\[a-zA-Z]{2}|\$|\{[a-z:]+\}`|np\.float| at 0x).{0,30}")
-
-
-def visit(page, url):
-    page.goto(url)
-    page.wait_for_selector("article")  # index.html leads on to another page
-    page.wait_for_load_state()
-    page.wait_for_selector("html:not(.arriving)", state="attached")
-
-
-def unfold(page):
-    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))")
-
-
-def address(site, name):
-    return (site / "chapters" / f"{name}.html").as_uri()
-
-
-def local_file(url):
-    return Path(unquote(urlsplit(url).path))
 
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_is_light_typeset_and_accessible_on_a_dark_phone_and_a_laptop(site, new_page, name):
     page = new_page(viewport=PHONE, color_scheme="dark")
-    loaded = set()
-    page.on("request", lambda request: loaded.add(request.url))
-    visit(page, address(site, name))
-    files = {local_file(url) for url in loaded if url.startswith("file:")}
-    assert sum(len(gzip.compress(file.read_bytes())) for file in files) <= 250_000
+    assert first_load(page, address(site, name)) <= 250_000
     unfold(page)
     assert not UNRENDERED.findall(page.evaluate(PROSE))
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
