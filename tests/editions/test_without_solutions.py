@@ -37,7 +37,7 @@ def phrases(elements):
 @pytest.fixture(scope="module")
 def editions(site, pdfs):
     for command in ("slides", "site", "notebooks"):
-        assert "Running" not in build(command, "--without-solutions").stdout
+        assert "Running" not in build(command, "--without-solutions", "--language", "en").stdout
     folders = [ROOT / "_build" / f"{n}-without-solutions" for n in ("html", "pdf", "notebooks")]
     return {file: words_of(file) for f in folders for file in f.rglob("*") if file.is_file()}
 

@@ -243,8 +243,9 @@ def test_in_a_browser(boxes):
 
 
 def test_a_box_shows_its_reading_and_suits_a_phone(boxes):
-    form = boxes.locator(".answer-formula").first
-    box, reading = form.get_by_label("in terms of a, h, λ; type lam for λ"), form.locator("math")
+    box = boxes.get_by_label("in terms of a, h, λ; type lam for λ").first
+    form = box.locator("xpath=ancestor::form")
+    reading = form.locator("math")
     box.fill("-(a+h)^2/(h+lambda) - (a - h)")
     assert reading.locator("mfrac > *").all_text_contents() == ["−(a+h)2", "h+λ"]
     assert reading.text_content().endswith("−(a−h)")

@@ -152,8 +152,17 @@ def test_a_link_leads_to_its_place_in_this_notebook_or_another(name, site, folde
     page.get_by_role("link", name="the theorem").click()
     theorem = page.locator(".jp-RenderedMarkdown strong", has_text="Theorem 2.1")
     expect(theorem).to_be_in_viewport(timeout=LONG)
-    page.get_by_role("link", name="Figure 2.3").last.click()
+    cells = [new_markdown_cell(text), *student.read(site, name).cells]
+    assert_reads_whole(page, new_notebook(cells=cells))
+    # JupyterLab guesses the height of a cell until it has been shown, so read down to the link.
+    link = page.get_by_role("link", name="Figure 2.3").last
+    above = link.locator("xpath=ancestor::*[contains(@class, 'jp-Cell ')]/preceding-sibling::*")
+    for cell in above.all():
+        cell.scroll_into_view_if_needed()
+    link.scroll_into_view_if_needed()
     picture = page.locator(".jp-CodeCell:visible", has_text="move Figure 2.3").locator("img")
+    expect(picture).not_to_be_in_viewport()
+    link.click()
     expect(picture).to_be_in_viewport(ratio=0.9)
     lab.stop_kernels(page)
 
