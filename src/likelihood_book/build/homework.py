@@ -15,6 +15,7 @@ from tqdm import tqdm
 
 from helpers import language
 from likelihood_book.build.delivery import Delivery
+from likelihood_book.build.progress import progress_bar
 from likelihood_book.editions.homework import canvas, moodle, names, spreadsheet, typesetting, week
 from likelihood_book.editions.homework.pages.form import Forms
 from likelihood_book.editions.homework.paper import Paper, Sheet
@@ -37,7 +38,6 @@ FOR_THE_LECTURER = [
     moodle.FILE,
     RECORD,
 ]
-BAR = "{percentage:3.0f}% {bar} {elapsed}"
 
 
 def set_homework(
@@ -53,7 +53,7 @@ def set_homework(
     steps = len(files) + 2 + len(students) * (2 + typesetting.STEPS_PER_STUDENT)
     with TemporaryDirectory() as folder:
         work = Path(folder)
-        with tqdm(total=steps, bar_format=BAR, leave=False, disable=None) as progress:
+        with progress_bar(steps) as progress:
             notes = _make(work, files, students, seed, title, progress)
         (work / RECORD).write_text(record)
         made = {name: work / name for name in FOR_THE_LECTURER if (work / name).exists()}

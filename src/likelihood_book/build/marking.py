@@ -5,10 +5,9 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tqdm import tqdm
-
 from likelihood_book.build.choosing_language import choose_language
 from likelihood_book.build.delivery import Delivery
+from likelihood_book.build.progress import progress_bar
 from likelihood_book.editions.homework import week as record
 from likelihood_book.editions.homework.marking import from_key, ledger, sheets
 from likelihood_book.editions.homework.marking.answer_file import Answer
@@ -23,7 +22,6 @@ from likelihood_book.editions.homework.week import Week
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.sources import digest
 
-BAR = "{percentage:3.0f}% {bar} {elapsed}"
 MOST_NAMED = 10
 EDITABLE = (sheets.MARKS, sheets.MARKING)
 
@@ -56,7 +54,7 @@ def mark(
     scorer = Scorer(kept)
     with (
         TemporaryDirectory() as work,
-        tqdm(total=2 * len(week.handouts), bar_format=BAR, leave=False, disable=None) as progress,
+        progress_bar(2 * len(week.handouts)) as progress,
     ):
         results = Results(week, [], kept.notes)
         for handout in week.handouts:
