@@ -112,6 +112,8 @@ def _close_and_keep(client: Any, kind: type | None, *error: Any, app: Sphinx) ->
         recorder.finish(client._tmp_path)
         if recorder.is_sound and not kind and not client._cell_error:
             runs.keep(app.env, recorder.run)
+        # Asked to shut down, ipykernel now and then prints a traceback from its closing sockets.
+        recorder.client.shutdown_kernel = "immediate"
     _close_client(client, kind, *error)
     for number, handler in getattr(client, "_handlers", {}).items():
         signal.signal(number, handler)
