@@ -52,6 +52,7 @@ def test_a_page_is_light_typeset_and_accessible_on_a_dark_phone_and_a_laptop(sit
     [
         '<span style="color: #bbb">faint</span>',
         '<span style="background: #222"><span>faint</span></span>',
+        '<span style="color: #0003">faint</span>',
         '<span style="opacity: 0.2"><span>faint</span></span>',
     ],
 )
@@ -61,6 +62,25 @@ def test_one_faint_word_among_many_sound_ones_is_noticed(page, faint):
     page.add_script_tag(path=AXE)
     (found,) = page.evaluate(VIOLATIONS)
     assert re.fullmatch("color-contrast: <span[^>]*>faint</span>", found)
+
+
+@pytest.mark.parametrize(
+    ("rule", "box", "token"),
+    [
+        ("scrollable-region-focusable", "", "<span>wide</span>" * 200),
+        ("aria-valid-attr", "", '<span aria-lable="x">sound</span>'),
+        ("aria-hidden-focus", 'aria-hidden="true"', '<span tabindex="0">sound</span>'),
+        ("avoid-inline-spacing", "", '<span style="word-spacing: 0 !important">a b</span>'),
+        ("link-name", "", '<span><a href="#" style="padding: 1em"></a></span>'),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_any_other_fault_among_many_sound_words_is_noticed(page, rule, box, token):
+    code = "<span>sound</span> " * 5
+    listing = f'<pre style="overflow: auto" {box}>{code}{token} {code}</pre>'
+    page.set_content(f'<html lang="en"><title>Code</title>{listing}')
+    page.add_script_tag(path=AXE)
+    assert [found.partition(":")[0] for found in page.evaluate(VIOLATIONS)] == [rule]
 
 
 def test_every_link_within_the_site_leads_somewhere(site):
