@@ -3,17 +3,14 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import threading
-import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from marionette_driver.marionette import Marionette
+from ports import listening_port, until
 from selenium import webdriver
-
-PATIENCE = 120  # seconds, which only a failure waits
 
 
 class Refuse(BaseHTTPRequestHandler):
@@ -37,34 +34,14 @@ def refusing_proxy():
         proxy.shutdown()
 
 
-def until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.1)
-    return result
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
 @contextmanager
-def serving(command, port, home):
-    """Run a program with a home of its own, and at the end stop it with all that it started."""
+def serving(command, home):
+    """Run a program with a home of its own, give its port, and stop it with all that it started."""
     assert shutil.which(command[0]), f"{command[0]} is not on PATH; `make test` installs it"
     env = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8"}
     process = subprocess.Popen(command, env=env, start_new_session=True)
-
-    def is_listening():
-        assert process.poll() is None
-        with socket.socket() as client:
-            return client.connect_ex(("127.0.0.1", port)) == 0
-
     try:
-        until(is_listening)
-        yield
+        yield until(lambda: listening_port(process))
     finally:
         os.killpg(process.pid, signal.SIGTERM)
         process.wait()
@@ -92,9 +69,8 @@ class Tab:
 
 @contextmanager
 def firefox(home, proxy_port):
-    port = free_port()
     preferences = {
-        "marionette.port": port,
+        "marionette.port": 0,
         "network.proxy.type": 1,
         "network.proxy.allow_hijacking_localhost": "true",
         "network.proxy.allow_bypass": "false",
@@ -108,7 +84,7 @@ def firefox(home, proxy_port):
         preferences[f"network.proxy.{scheme}_port"] = proxy_port
     lines = (f'user_pref("{name}", {value});\n' for name, value in preferences.items())
     (home / "user.js").write_text("".join(lines))
-    with serving(["firefox-esr", "--headless", "--marionette", "--profile", home], port, home):
+    with serving(["firefox-esr", "--headless", "--marionette", "--profile", home], home) as port:
         driver = Marionette("127.0.0.1", port=port)
         driver.start_session()
         driver.set_window_rect(width=1400, height=900)
@@ -118,12 +94,12 @@ def firefox(home, proxy_port):
 
 @contextmanager
 def webkit(home, proxy_port):
-    port, proxy = free_port(), f"127.0.0.1:{proxy_port}"
+    proxy = f"127.0.0.1:{proxy_port}"
     options = webdriver.WebKitGTKOptions()
     options.set_capability("proxy", {"proxyType": "manual", "httpProxy": proxy, "sslProxy": proxy})
     screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1400x900x24"]
     with (
-        serving([*screen, "WebKitWebDriver", f"--port={port}"], port, home),
+        serving([*screen, "WebKitWebDriver", "--port=0"], home) as port,
         webdriver.Remote(f"http://127.0.0.1:{port}", options=options) as driver,
     ):
         driver.set_window_size(1400, 900)

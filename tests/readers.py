@@ -13,11 +13,12 @@ from pathlib import Path
 import pytest
 from built_book import ROOT, guarded_page
 from playwright.sync_api import expect
+from ports import listening_port, until
 
 LONG = 300_000  # milliseconds for a whole chapter to run on a busy machine
 SCRIPTABLE = "--LabApp.expose_app_in_browser=True"
 QUIET_LAB = [
-    *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--LabApp.news_url=None"),
+    *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0", "--LabApp.news_url=None"),
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 ]
@@ -60,10 +61,8 @@ class Reader:
         env = {**self.env, "JUPYTER_RUNTIME_DIR": str(runtime)}
         server = subprocess.Popen([*command, *QUIET_LAB], cwd=cwd, env=env)
         try:
-            while not list(runtime.glob("jpserver-*-open.html")):
-                assert server.poll() is None
-                time.sleep(0.2)
-            time.sleep(1)
+            until(lambda: server.poll() is not None or list(runtime.glob("jpserver-*-open.html")))
+            until(lambda: listening_port(server))
             details = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
             yield Lab(details["url"], details["token"])
         finally:
@@ -114,7 +113,9 @@ def wait_for_kernel(page, state):
 def run_all(page):
     page.get_by_role("menuitem", name="Run", exact=True).click()
     page.get_by_text("Run All Cells", exact=True).click()
-    wait_for_kernel(page, "Busy")
+    # "Busy" may come and go unseen, but a number stays.
+    numbered = page.locator(".jp-InputPrompt", has_text=re.compile(r"\[\d+\]"))
+    expect(numbered.first).to_be_attached(timeout=LONG)
     # The kernel is idle for a moment between cells, but a cell that waits shows a star.
     waiting = page.locator(".jp-InputPrompt", has_text="[*]")
     expect(waiting).to_have_count(0, timeout=LONG)

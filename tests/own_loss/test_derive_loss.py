@@ -3,10 +3,9 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 
-import nbformat
 import pytest
 import sympy as sp
-from nbclient import NotebookClient
+from editions.notebooks.student import at_work
 from own_loss.densities import k, lam, mu, p, r, s, sigma, y
 from scipy import special
 from sympy import stats
@@ -165,14 +164,14 @@ def test_work_that_would_not_end_is_stopped_off_the_main_thread_too():
 
 
 @pytest.mark.heavy
-def test_one_call_shows_the_verdict_and_a_widget_in_jupyter():
+def test_one_call_shows_the_verdict_and_a_widget_in_jupyter(tmp_path):
     code = (
         "import sympy as sp\nfrom helpers.own_loss import derive_loss\n"
         "y, mu = sp.symbols('y mu')\n"
         "derive_loss(1 / (sp.pi * (1 + (y - mu)**2)), y, mu)"
     )
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
-    text, figure, *_ = NotebookClient(notebook, timeout=300).execute().cells[0].outputs
+    with at_work(tmp_path) as student:
+        text, figure, *_ = student.run(code).outputs
     assert r"Refuted: the loss is not convex in $\mu$" in text.data["text/markdown"]
     assert "application/vnd.jupyter.widget-view+json" in figure.data
 

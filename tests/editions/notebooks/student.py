@@ -2,8 +2,10 @@
 
 import re
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 
 import nbformat
+from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -92,10 +94,13 @@ class Student:
 @contextmanager
 def at_work(folder):
     place = {"metadata": {"path": str(folder)}}
+    # Ports are chosen before the kernel takes them, and another program may take one first.
+    sockets = TemporaryDirectory()
+    manager = AsyncKernelManager(transport="ipc", ip=f"{sockets.name}/kernel")
     client = NotebookClient(
-        new_notebook(), allow_errors=True, resources=place, shutdown_kernel="immediate"
+        new_notebook(), manager, allow_errors=True, resources=place, shutdown_kernel="immediate"
     )
-    with client.setup_kernel():
+    with sockets, client.setup_kernel(cleanup_kc=True):
         student = Student(client)
         student.run("__import__('gc').set_threshold(100_000)")  # as in a build's kernel
         yield student

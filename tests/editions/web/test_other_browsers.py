@@ -2,6 +2,7 @@
 
 import other_browsers
 import pytest
+from ports import until
 from selenium.webdriver import Keys
 
 pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("name", ["02-linear-regression"])]
@@ -41,7 +42,7 @@ def move_a_slider(tab, figure):
     tab.wait_for(f"Boolean(document.querySelector('{figure}').liveFigure)")
     before = tab.value(DRAWN.format(figure))
     slider.send_keys(Keys.END)
-    other_browsers.until(lambda: tab.value(DRAWN.format(figure)) != before)
+    until(lambda: tab.value(DRAWN.format(figure)) != before)
     assert "NaN" not in tab.value(DRAWN.format(figure))
 
 
@@ -53,7 +54,7 @@ def test_a_figure_moves_to_the_numbers_that_chromium_shows(tab, page, site, name
     page.wait_for_function(f"document.querySelector('{FIGURE}').liveFigure")
     at_first = page.evaluate(texts)
     page.locator(f"{FIGURE} input[type=range]").first.press("End")
-    moved = other_browsers.until(lambda: (now := page.evaluate(texts)) != at_first and now)
+    moved = until(lambda: (now := page.evaluate(texts)) != at_first and now)
 
     tab.go(address)
     move_a_slider(tab, FIGURE)

@@ -171,7 +171,8 @@ def test_a_guess_is_final_once_its_answer_has_shown(name, site, page):
 def test_a_draft_is_lost_neither_to_a_slow_script_nor_to_an_emptied_box(name, site, page):
     held = []
     page.route("**/progress.js*", lambda route: held.append(route))
-    page.goto((site / pages.address(name)).as_uri(), wait_until="commit")
+    with page.expect_request("**/progress.js*"):
+        page.goto((site / pages.address(name)).as_uri(), wait_until="commit")
     page.locator("#ex-lost-constant input").fill("72")
     held[0].continue_()
     expect(page.locator(".work-tools")).to_be_attached()

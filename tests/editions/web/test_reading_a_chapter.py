@@ -1,14 +1,13 @@
 """Getting about one real chapter, on a phone, on a laptop and on paper."""
 
 import pytest
+from editions.web.visiting import PHONE, unfold
 from pages import CHAPTERS
 from PIL import Image
 from playwright.sync_api import expect
 from publishing import letters, pdf_text, poppler
 
-PHONE = {"width": 375, "height": 667}
 SETTLED = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-UNFOLD = "document.querySelectorAll('details').forEach(fold => fold.open = true)"
 SIZES = "boxes => boxes.map(box => [box.offsetHeight, box.scrollWidth])"
 SHIFTS = """window.shifts = [];
     new PerformanceObserver(list => shifts.push(...list.getEntries().map(
@@ -96,7 +95,7 @@ def test_the_sections_the_menu_and_search_are_in_reach_at_every_width(chapter, n
 
 def test_whatever_scrolls_shows_it_and_can_be_focused(chapter, page):
     page.goto(chapter)
-    page.evaluate(UNFOLD)
+    unfold(page)
     for width in (1280, 768, 375, 280):
         page.set_viewport_size({"width": width, "height": 800})
         page.evaluate(SETTLED)

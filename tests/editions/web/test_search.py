@@ -140,7 +140,8 @@ def test_markup_stays_text_and_a_hopeless_query_is_told_so(tiny, page):
 def test_what_is_typed_before_the_index_arrives_is_searched_for(tiny, page):
     held = []
     page.route("**/searchindex.js", lambda route: held.append(route))
-    page.goto(f"{(tiny / 'search.html').as_uri()}?q=zebra", wait_until="commit")
+    with page.expect_request("**/searchindex.js"):
+        page.goto(f"{(tiny / 'search.html').as_uri()}?q=zebra", wait_until="commit")
     box = page.get_by_role("searchbox", name="Words to find")
     box.fill("walrus")
     held[0].continue_()

@@ -11,6 +11,16 @@ PROSE = """() => {
     article.querySelectorAll("pre, code, script, style, .katex").forEach(n => n.remove());
     return article.textContent;
 }"""
+UNFOLD = """async () => {
+    const opened = (fold) => new Promise((done) => {
+        fold.addEventListener("toggle", done, {once: true});
+        fold.open = true;
+    });
+    await Promise.all([...document.querySelectorAll("details:not([open])")].map(opened));
+    await new Promise(requestAnimationFrame);
+    await document.fonts.ready;
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+}"""
 UNRENDERED = re.compile(r".{0,30}(?:\\[(\[]|\\[a-zA-Z]{2}|\$|\{[a-z:]+\}`|np\.float| at 0x).{0,30}")
 
 
@@ -22,8 +32,8 @@ def visit(page, url):
 
 
 def unfold(page):
-    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
-    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done, 100)))")
+    """Open every fold, and wait until the page's observers have seen what is in them."""
+    page.evaluate(UNFOLD)
 
 
 def address(site, name):
