@@ -5,7 +5,9 @@ import re
 import shutil
 import subprocess
 import warnings
+from contextlib import AbstractContextManager
 from pathlib import Path
+from unittest.mock import patch
 
 from docutils import nodes
 from PIL import Image, UnidentifiedImageError
@@ -35,12 +37,20 @@ def drawn(form: str) -> bytes:
     """A figure's PDF. A warning, as of a character that no font has, means that it is spoilt."""
     from helpers.figures.render.later import pdf_of  # only now, since it loads matplotlib
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), _without_shaping_tables():
         warnings.simplefilter("error", UserWarning)
         try:
             return pdf_of(form)
         except UserWarning as warning:
             raise Unprintable(f"this figure: {warning}") from None
+
+
+def _without_shaping_tables() -> AbstractContextManager[object]:
+    """A PDF has no use for these, and matplotlib would spend half its time in subsetting them."""
+    from fontTools.subset import Options
+
+    dropped = [*Options().drop_tables, "GDEF", "GPOS", "GSUB", "MATH", "kern"]
+    return patch.object(Options, "_drop_tables_default", dropped, create=True)
 
 
 def _pdf_of_svg(file: Path) -> bytes:
