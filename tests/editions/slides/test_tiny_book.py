@@ -23,6 +23,18 @@ CROWDED = "".join(
         "Too small": ":split: 25\n```{show} fig-bowl\nIt is squeezed.\n```\n|||\nWords.",
     }.items()
 ).replace("\n\n:split:", "\n:split:")
+SIGNS = r"""
+:::{frame} Signs
+:minutes: 1
+
+- <5% of birds weigh > 6 kg
+- **p**<0.05 and n>30
+
+```{raw} latex
+\label{here}This is page \pageref{here}.
+```
+:::
+"""
 
 
 def copy_tiny_book(directory):
@@ -39,7 +51,7 @@ def copy_tiny_book(directory):
 def tiny(tmp_path_factory):
     book = copy_tiny_book(tmp_path_factory.mktemp("lectures") / "book")
     with (book / "chapters" / "03-borrowing.md").open("a", encoding="utf-8") as chapter:
-        chapter.write(CROWDED)
+        chapter.write(CROWDED + SIGNS)
     env = {**os.environ, "BOOK_SITE_URL": SITE}
     said = [build(command, cwd=book, env=env).stdout for command in ("slides", "site")]
     (book / "_build" / "said.txt").write_text("".join(said), "utf-8")
@@ -259,6 +271,19 @@ def test_crowded_frames_are_found_in_both_forms_and_lose_nothing(tiny, page):
     reports = re.findall(r"03-borrowing.md:\d+: .* too \w+, on page (\d) of slides-03", said)
     assert sorted(set(reports)) == ["5", "6", "7"]
     assert "The last item" in pdf_pages(tiny / "pdf" / "slides-03.pdf")[4]
+
+
+def test_angle_brackets_are_not_taken_for_overlays(tiny):
+    last = pdf_pages(tiny / "pdf" / "slides-03.pdf")[7]
+    assert "<5% of birds weigh > 6 kg" in last
+    assert "p<0.05 and n>30" in last
+
+
+def test_a_deck_is_set_in_one_run_unless_it_refers_to_a_page(tiny):
+    assert not (tiny / "latex" / "slides-01.nav").exists()  # which a second run would read
+    outline = poppler("pdftohtml", "-xml", "-stdout", "-i", tiny / "pdf" / "slides-01.pdf")
+    assert re.findall(r'<item page="(\d)">(.+?)<', outline)[-1] == ("4", "Other things")
+    assert "This is page 8." in pdf_text(tiny / "pdf" / "slides-03.pdf")
 
 
 def test_a_deck_that_is_not_a_whole_lecture_is_told_so(tiny):

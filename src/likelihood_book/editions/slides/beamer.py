@@ -94,11 +94,13 @@ def latex(deck: Deck, env: BuildEnvironment, outdir: Path) -> str:
     for number, frame in enumerate(deck.frames, 2):
         if frame.section != section:
             section = frame.section
-            body += f"\\section{{{escaping.text(section)}}}\n"
+            body += f"\\outline{{{number}}}{{{escaping.text(section)}}}\n"
         body += writer.frame(frame, number)
     # Nobody can mend a frame that nobody wrote, so those shrink to fit without complaint.
     lenience = "" if deck.is_written else "\\lenient\n"
+    # Unless raw LaTeX refers to something, one run is enough.
+    files = "" if r"\label" in body else "\\nofiles\n"
     return (
-        f"\\input{{for-slides}}\n\\deck{cover}\n{lenience}"
+        f"\\input{{for-slides}}\n\\deck{cover}\n{lenience}{files}"
         f"\\begin{{document}}\n\\cover{{{credits}}}\n{body}\\end{{document}}\n"
     )

@@ -18,6 +18,7 @@ SPECIAL = {
     "^": r"\textasciicircum{}",
     "[": "{[}",  # after \item or \\ it would open an option
     "]": "{]}",
+    "<": "{<}",  # after \item or bold words, beamer would take it for a list of overlays
     "\N{NO-BREAK SPACE}": "~",
     "\N{NARROW NO-BREAK SPACE}": r"\,",
     "\N{THIN SPACE}": r"\,",
