@@ -67,12 +67,12 @@ def test_the_index_is_in_the_order_of_the_readings(book):
     latex = re.sub(
         r"\\quarters\{\d+\}\{\d\}|\\japanese|[{} ]|:[\w-]+|\\pageref\{chapters/", "", latex
     )
-    assert re.sub(r"-[a-z]+|\\indexentry|\\initial|,glossary", "", latex).split()[:-2] == [
-        *("英数字", r"KLダイバージェンス,\textbf01", "か行", "ガウス分布,01"),
+    assert re.sub(r"-[a-z]+|\\indexentry|\\initial", "", latex).split()[:-2] == [
+        *("英数字", r"KLダイバージェンス,\textbf01", "か行", r"ガウス分布,01,\textbfglossary"),
         *(r"交差エントロピー,\textbf01", "さ行", r"最尤推定,\textbf01,02", "た行"),
         *(r"対数尤度,\textbf01,02", r"凸関数,\textbf01,02", "な行", r"ニュートン法,\textbf02"),
         *("は行", r"ヘッセ行列,\textbf01", "や行"),
-        r"尤度,\textbf01",
+        r"尤度,\textbf01,glossary",
     ]
 
 

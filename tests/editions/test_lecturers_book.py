@@ -31,6 +31,7 @@ ON_PAPER = [
     *("Only on the paper.", "MLE (maximum likelihood estimate)", "Vector words", "Model(a=1)"),
     *("a. lettered first b. lettered second", "C. styled third", "ii. roman second"),
     *("a. raw item & 5%", "☑ a task done", "1.5.1 Its own heading", "c = d (1.1)", "(other)"),
+    *("A box cites2 too.", "2A footnote from a box."),
 ]
 
 

@@ -15,6 +15,7 @@ HOMES = {
     "Linear regression": 1,
     "Logistic regression": 2,
     "Outlier": 3,
+    "Threshold": 3,
 }
 GLOSSARY = "".join(f"{term}\n: See {{numref}}`ch-{home}`.\n\n" for term, home in HOMES.items())
 PAGES = {
@@ -22,7 +23,7 @@ PAGES = {
 # Linear regression: a start
 
 The **Hessian** of a **convex function** comes later, as do **censoring** and the
-**Gauss–Markov theorem**. So does logistic regression.
+**Gauss–Markov theorem**. So does logistic regression, and a *threshold*.
 """,
     "two": """(ch-2)=
 # Two
@@ -45,6 +46,7 @@ It is positive.
 # Three
 
 A time is **censored** if we stopped looking. It is no outlier.
+We stop at a *threshold*.
 
 ```{prf:theorem} Gauss–Markov
 It is best.
@@ -66,7 +68,7 @@ def test_bold_is_where_a_term_is_defined(tmp_path):
     printed = pdf_text(book / "_build" / "pdf" / "book.pdf")
     assert "far away" not in printed
     assert "Convex function, 1, 2 " in printed
-    assert "Outlier, 2, 3 " in printed
+    assert "Outlier, 2, 3, 4 " in printed
     latex = (book / "_build" / "latex" / "book.tex").read_text("utf-8")
     assert dict(re.findall(r"\\indexentry (.+?),.*\\textbf\{\\pageref\{chapters/(\w+)", latex)) == {
         "Censoring": "three",
@@ -75,4 +77,6 @@ def test_bold_is_where_a_term_is_defined(tmp_path):
         "Hessian": "one",
         "Linear regression": "one",
         "Logistic regression": "two",
+        "Outlier": "words",
+        "Threshold": "three",
     }

@@ -133,6 +133,29 @@ def test_a_terms_bold_page_is_in_the_chapter_that_defines_it(pdfs, term, chapter
     assert re.findall(r"\\textbf\{\\pageref\{chapters/(\d+)", entry) == [chapter]
 
 
+def test_every_term_has_one_bold_page(pdfs):
+    entries = re.findall(r"\\indexentry .*", (pdfs.parent / "latex/book.tex").read_text("utf-8"))
+    assert {entry.count(r"\textbf") for entry in entries} == {1}
+
+
+@pytest.mark.parametrize("name", EDITIONS)
+def test_a_link_into_the_primer_gives_its_page(pdfs, name):
+    sides = pdf_pages(pdfs / name)
+    first = next(k for k, side in enumerate(sides) if side.startswith("Start here"))  # page 1
+    number = re.search(r"so we take the logarithm ?\(p\. (\d+)\)", " ".join(sides))[1]
+    assert "Sums and logarithms We write" in sides[first + int(number) - 1]
+
+
+@pytest.mark.parametrize("stem", ["book", "book-student"])
+def test_the_first_run_leaves_the_contents_their_room(pdfs, stem):
+    """Or else the preface would move in the second run, and TeX would need a third."""
+    draft, final = (
+        re.findall(r"\\contentsline ?\{(\w+)", (pdfs.parent / "latex" / name).read_text("utf-8"))
+        for name in (f"{stem}.tex", f"{stem}.toc")
+    )
+    assert draft == final
+
+
 @pytest.mark.parametrize("name", EDITIONS)
 def test_every_hint_and_every_guesss_answer_is_at_the_back(on_the_site, pdfs, name):
     sides = [letters(side) for side in pdf_pages(pdfs / name)]

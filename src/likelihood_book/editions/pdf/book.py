@@ -1,5 +1,6 @@
 """The book's two editions: with the solutions gathered at the back, and without them."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -40,12 +41,12 @@ def _fixed_words() -> str:
     """The macros that for-book.tex has for its words. Each takes one argument."""
     words = {
         "contents": _("Contents"),
-        "index": _("Index"),
         "boldpage": _("A page in bold defines the term."),
         "by": _("By {author}.").format(author="{value}"),
         "licence": _("Text under CC BY 4.0, code under the MIT licence."),
         "proof": _("Proof."),
         "part": _("{value}: "),
+        "page": _("p.\xa0{value}"),
         "guesspage": _("The guess is answered on page\xa0{value}."),
         "solutionpage": _("Solution on page\xa0{value}"),
         "exercisepage": _("Exercise on page\xa0{value}"),
@@ -53,6 +54,13 @@ def _fixed_words() -> str:
     return "".join(
         f"\\def\\say{name}#1{{{_with_argument(text)}}}\n" for name, text in words.items()
     )
+
+
+def _draft_contents(latex: str) -> str:
+    """As many lines as the contents will have. The first run sets them, which saves a third run."""
+    kinds = re.findall(r"\\(?:book|back)(part|chapter|section(?!\{\}))", latex)
+    lines = "".join(rf"\contentsline{{{kind}}}{{x}}{{}}{{}}" for kind in kinds)
+    return f"\\def\\draftcontents{{{lines}}}\n"
 
 
 def _back_chapter(title: str, latex: str) -> str:
@@ -121,7 +129,8 @@ def edition(
         body += _back_chapter(_("Guesses and hints"), hints)
     if answers:
         body += _back_chapter(_("Solutions"), answers)
-    body += index(env, anchors, terms)
+    if entries := index(env, anchors, terms):
+        body += _back_chapter(_("Index"), entries)
     config = env.config
     words = (
         config.html_title,
@@ -131,6 +140,6 @@ def edition(
     )
     cover = "\\cover" + "".join(f"{{{escaping.text(line)}}}" for line in words)
     return (
-        f"\\input{{for-book}}\n{_fixed_words()}\\begin{{document}}\n{cover}\n{front}"
-        f"\\mainmatter\n{body}\\end{{document}}\n"
+        f"\\input{{for-book}}\n{_fixed_words()}{_draft_contents(front + body)}"
+        f"\\begin{{document}}\n{cover}\n{front}\\mainmatter\n{body}\\end{{document}}\n"
     )

@@ -70,6 +70,7 @@ class _Chapter:
         self.bold = [
             n for n in printed if isinstance(n, nodes.strong) and n.astext()[-1:] not in ".:。："
         ]
+        self.stressed = [n for n in printed if isinstance(n, nodes.emphasis)]
         self.statements = [
             (_core(name), node)
             for node in printed
@@ -97,6 +98,9 @@ class _Chapter:
         for node in self.sections if is_home else []:
             if _holds(_name(node[0].astext()), name):
                 yield 5, node
+        for node in self.stressed if is_home else []:
+            if _name(node.astext()) == name:
+                yield 7, node
 
 
 def mark_terms(env: BuildEnvironment, pages: Pages) -> Places:
@@ -132,6 +136,8 @@ def mark_terms(env: BuildEnvironment, pages: Pages) -> Places:
             else:
                 continue
             places.setdefault(entry.term, []).append((f"{page}:{anchor}", page == defining))
+        if definition is None and entry.term in places:
+            places[entry.term].append((f"{entry.page}:{entry.anchor}", True))
     return places
 
 

@@ -331,7 +331,12 @@ class Writer:
             return rf"\href{{{escaping.address(target)}}}{{{words}}}"
         page, _, name = target.partition("#")
         anchor = f"{page or self.page}:{name}"
-        return rf"\hyperref[{anchor}]{{{words}}}" if anchor in self.anchors else words
+        if anchor not in self.anchors:
+            return words
+        # Paper cannot be clicked, and words such as "the density" do not say where to look.
+        is_label = any("std-ref" in part["classes"] for part in node.findall(nodes.inline))
+        is_lost = is_label and page not in {"", self.page} and not re.search(r"\d", node.astext())
+        return rf"\hyperref[{anchor}]{{{words}}}" + (rf"\onpage{{{anchor}}}" if is_lost else "")
 
     @latex.register
     def _footnote(self, node: nodes.footnote_reference) -> str:
