@@ -361,3 +361,28 @@ def test_a_cell_that_is_nearly_a_number_keeps_its_column_text(load, stray):
 @pytest.mark.parametrize("huge", [2**63 - 1, 2**63 + 1, 2**64 + 1])
 def test_a_huge_whole_number_keeps_its_digits(load, huge):
     assert load(f"x,y\n-1,1\n{huge},5\n")["x"].tolist() == [-1, huge]
+
+
+@pytest.mark.parametrize("word", ["today", "now"])
+def test_a_word_for_the_present_is_not_a_date(load, word):
+    days = [f"{day}.01.2024" for day in range(1, 21)] + [word]
+    assert load("end,y\n" + "".join(f"{day},1\n" for day in days)).end.tolist() == days
+
+
+def test_texts_that_recur_in_and_across_columns_keep_their_places(load):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            "count": random.integers(0, 9, 500),
+            "size": random.choice([1, 2.5, 7, np.nan], 500),
+            "label": random.choice(["1", "2.5", "few"], 500),
+            "exact": random.normal(size=500),
+        },
+        index=range(2, 502),
+    )
+    pd.testing.assert_frame_equal(load(table.to_csv(index=False)), table, check_exact=True)
+
+
+def test_a_message_names_the_first_row_of_a_text_that_recurs(load):
+    with pytest.raises(ValueError, match="column 'b', at row 5,"):
+        load("a;b\nx;980\nx;980\n\nx;1,234\nx;5\nx;1,234")

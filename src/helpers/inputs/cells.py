@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.extensions import ExtensionArray
 
 from helpers.inputs import spelling
+from helpers.inputs.grid import Grid
 from helpers.inputs.messages import listed_in_a_note
 from helpers.language import _
 
@@ -41,32 +44,49 @@ class Notation(NamedTuple):
     day_first: bool | None
 
 
+class TextColumn(NamedTuple):
+    """A column's different texts, which are all that need be read."""
+
+    distinct: pd.Series  # each under the number of the first row that has it
+    places: NDArray[np.intp]  # of each row's text among those
+
+    @classmethod
+    def of(cls, grid: Grid, j: int, name: str) -> "TextColumn":
+        places, codes = pd.factorize(grid.codes[:, j])
+        first = np.maximum.accumulate(places).searchsorted(np.arange(len(codes)))
+        return cls(pd.Series(grid.texts[codes], grid.numbers[first], object, name), places)
+
+    def spread(self, values: pd.Series) -> ExtensionArray:
+        """Every row's value, from those of the texts that have one."""
+        return values.reindex(self.distinct.index).array.take(self.places)
+
+
 def read_cells(
-    text: pd.DataFrame, categories: list[str], notation: Notation
-) -> tuple[pd.DataFrame, list[str]]:
+    text: dict[str, TextColumn], categories: list[str], notation: Notation
+) -> tuple[dict[str, ExtensionArray], list[str]]:
     """Each column as what all of its cells spell, with notes. A stray word keeps a column text."""
-    filled = {name: _filled(cells) for name, cells in text.items() if name not in categories}
+    distinct = {name: column.distinct for name, column in text.items()}
+    filled = {name: _filled(cells) for name, cells in distinct.items() if name not in categories}
     shares = [name for name, cells in filled.items() if _are_percentages(cells)]
     # The numbers in a workbook have points, whatever its text has.
     marks = (notation.separator and notation.decimal) or ".,"
     numbers = {name: _as_numbers(cells, marks, name in shares) for name, cells in filled.items()}
     shown = _marks_shown(filled, numbers, notation.separator)
 
-    columns = {name: text[name].mask(text[name] == "").astype("category") for name in categories}
+    columns = {
+        name: distinct[name].loc[distinct[name] != ""].astype("category") for name in categories
+    }
     for name, cells in filled.items():
         if numbers[name]:
             columns[name] = _choose_numbers(cells, numbers[name], shown, notation)
         elif all(cell.casefold() in spelling.BOOLEANS for cell in cells.to_numpy()):
-            columns[name] = cells.map({c: spelling.BOOLEANS[c.casefold()] for c in cells.unique()})
+            columns[name] = cells.str.casefold().map(spelling.BOOLEANS)
         else:
             columns[name] = _as_dates(cells, notation.day_first)
-    table = pd.DataFrame({name: columns[name].reindex(text.index) for name in text.columns})
+    table = {name: text[name].spread(columns[name]) for name in text}
     shares = [name for name in shares if numbers[name]]
-    return table, [
-        _("Read the percentages in {columns} as fractions.").format(
-            columns=listed_in_a_note(shares)
-        )
-    ] if shares else []
+    note = _("Read the percentages in {columns} as fractions.")
+    return table, [note.format(columns=listed_in_a_note(shares))] if shares else []
 
 
 def _filled(cells: pd.Series) -> pd.Series:
@@ -88,10 +108,12 @@ def _as_numbers(cells: pd.Series, marks: str, are_percentages: bool) -> Readings
     if len(cells) == 0:
         return {".": cells.astype(float)}
     # One string for the whole column is far quicker to rewrite than each cell.
-    joined = "\0".join(cells.tolist()).translate(TO_ASCII)
+    texts = cells.tolist()
+    written = "\0".join(texts)
+    joined = written if written.isascii() else written.translate(TO_ASCII)
     if are_percentages:
         joined = re.sub(" ?%(?=\0|$)", "e-2", joined)
-    texts, readings = joined.split("\0"), {}
+    texts, readings = texts if joined == written else joined.split("\0"), {}
     for mark in marks if "." in joined or "," in joined else marks[0]:
         # With no other characters, `float` accepts just what the pattern does, and is quicker.
         is_python = mark == "." and not joined.translate(UNGROUPED)
@@ -150,17 +172,18 @@ def _choose_numbers(
 
 def _as_dates(cells: pd.Series, day_first: bool | None) -> pd.Series:
     """The column as dates if they all are, and otherwise as it is."""
-    if not all(map(spelling.is_date, cells.iloc[:10])):
+    # pandas takes these two words for the present moment, whatever the format.
+    if not all(map(spelling.is_date, cells.iloc[:10])) or cells.isin(["now", "today"]).any():
         return cells.infer_objects()
     formats = UNMISTAKABLE + DAY_FIRST * (day_first in (None, True)) + MONTH_FIRST * (not day_first)
     formats = [date + clock for date in formats for clock in CLOCKS]
-    zoned = {bool(ZONE.search(cell)) for cell in cells.unique()}
-    if all(map(YEAR_FIRST.fullmatch, cells.unique())) and len(zoned) == 1:
+    zoned = {bool(ZONE.search(cell)) for cell in cells.to_numpy()}
+    if all(map(YEAR_FIRST.fullmatch, cells.to_numpy())) and len(zoned) == 1:
         formats = ["ISO8601"]
     readings = []
     for spelt in formats:
         with suppress(ValueError):
-            readings.append(pd.to_datetime(cells, format=spelt, utc=True in zoned))
+            readings.append(pd.to_datetime(cells, format=spelt, utc=True in zoned, cache=False))
     if not readings:
         return cells.infer_objects()
     doubtful = cells[readings[0] != readings[-1]]

@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 
@@ -11,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from helpers.inputs import layout
-from helpers.inputs.cells import Notation, read_cells
-from helpers.inputs.grid import Rows, read_grid
+from helpers.inputs.cells import Notation, TextColumn, read_cells
+from helpers.inputs.grid import Grid, Rows, read_grid
 from helpers.inputs.messages import counted, listed
 from helpers.inputs.spelling import is_number
 from helpers.language import ngettext
@@ -57,15 +56,17 @@ def load_table(
     if not path.is_file():
         raise FileNotFoundError(f"There is no file {str(path)!r}. Python is in {Path.cwd()}.")
     grid = read_grid(path, encoding=encoding, sheet=sheet, spaces=True)
-    header = layout.find_header(grid.rows) if header_row is None else header_row
-    if header != 0 and header not in grid.rows:
+    header = layout.find_header(grid) if header_row is None else header_row
+    names = grid.only(grid.numbers == header).rows.get(header)
+    if header != 0 and not names:
         raise ValueError(f"header_row is {header_row!r}, but there is nothing in that row.")
-    body, left_out = layout.below_header(grid.rows, header)
-    text = _by_column(body, header, grid.rows.get(header))
+    body, left_out = layout.below_header(grid, header)
+    text = _by_column(body, header, names)
     labels = [categories] if isinstance(categories, str) else list(categories)
-    if unknown := [name for name in labels if name not in text.columns]:
+    if unknown := [name for name in labels if name not in text]:
         raise ValueError(f"categories has {listed(unknown)}, but the columns are {listed(text)}.")
-    table, changes = read_cells(text, labels, Notation(grid.separator, decimal, day_first))
+    columns, changes = read_cells(text, labels, Notation(grid.separator, decimal, day_first))
+    table = pd.DataFrame(columns, body.numbers, copy=False)
     _check_no_summaries(table)
     if len(left_out) > MOST_NOTES:
         count = len(left_out) - MOST_NOTES
@@ -76,35 +77,28 @@ def load_table(
     return table
 
 
-def _by_column(body: Rows, header: int, names: list[str] | None) -> pd.DataFrame:
+def _by_column(body: Grid, header: int, names: list[str] | None) -> dict[str, TextColumn]:
     """The rows as text, under the header's names or else under numbers."""
-    if not body:
+    if not body.codes.size:
         raise ValueError(f"There are no rows below the header, {listed(names or [])}.")
-    widest = max(map(len, body.values()))
-    padded = (
-        row if len(row) == widest else row + [""] * (widest - len(row)) for row in body.values()
-    )
-    cells = np.fromiter(chain.from_iterable(padded), object, len(body) * widest).reshape(-1, widest)
-    used = {j for j, column in enumerate(cells.T) if any(column)}
-    names = names or [f"column{j + 1}" * (j in used) for j in range(widest)]
+    used = {j for j, column in enumerate(body.codes.T) if column.any()}
+    names = names or [f"column{j + 1}" * (j in used) for j in range(body.widths.max())]
     # pandas and R save their row labels as a first column with no name.
     named = {0} | {j for j, name in enumerate(names) if name}
     width = max(named) + 1
     if not used <= named:
-        _refuse_header(header, names, body, used - named)
-    for number, row in body.items():
-        if len(row) < width:
-            raise ValueError(
-                f"Row {number} has {counted(len(row), 'cell')}, {listed(row)}, where the table "
-                f"has {width} columns. Complete it, or delete it if it is not data."
-            )
+        _refuse_header(header, names, body.rows, used - named)
+    for number, row in body.only(body.widths < width).rows.items():
+        raise ValueError(
+            f"Row {number} has {counted(len(row), 'cell')}, {listed(row)}, where the table "
+            f"has {width} columns. Complete it, or delete it if it is not data."
+        )
     kept = [j for j in sorted(named) if names[j] or j in used]
     if repeated := [name for name, count in Counter(names[j] for j in kept).items() if count > 1]:
         raise ValueError(
             f"Row {header} has duplicate columns named {listed(repeated)}. Rename them."
         )
-    columns = {names[j]: cells[:, j] for j in kept}
-    return pd.DataFrame(columns, np.array(list(body)), dtype=object, copy=False)
+    return {names[j]: TextColumn.of(body, j, names[j]) for j in kept}
 
 
 def _refuse_header(first: int, names: list[str], body: Rows, unnamed: set[int]) -> None:
@@ -128,22 +122,25 @@ def _refuse_header(first: int, names: list[str], body: Rows, unnamed: set[int]) 
 
 def _check_no_summaries(table: pd.DataFrame) -> None:
     """Refuse rows that sum up the others, which would be fitted as more points."""
-    numbers = table.select_dtypes("number")
-    last = numbers.last_valid_index() or table.index[-1]  # a footnote may follow
-    numbers = numbers.loc[:last, numbers.loc[last].notna()].astype(float)
-    above, final = numbers.to_numpy()[:-1], numbers.to_numpy()[-1]
+    numbers = table.select_dtypes("number").to_numpy(float)
+    # The last row with a number in it, since a footnote may follow.
+    end = len(table) - np.isnan(numbers[::-1]).all(axis=1).argmin()
+    last, numbers = table.index[end - 1], numbers[:end, ~np.isnan(numbers[end - 1])]
+    above, final = numbers[:-1], numbers[-1]
     for name, column in table.items():
         if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
             continue
         lone = column.drop_duplicates(keep=False).dropna().astype(str)
-        bottom = {row: lone.get(row, "") for row in numbers.index[-MOST_SUMMARIES:]}
+        if lone.empty:
+            continue
+        bottom = {row: lone.get(row, "") for row in table.index[:end][-MOST_SUMMARIES:]}
         marked = layout.summary_rows(bottom)
         if last not in marked:
             # Higher up, "average" is an ordinary label.
             words = lone.str.casefold().str.rstrip(":").str.replace(" ", "")
             marked = list(lone.index[words.isin(layout.TOTALS)])
         is_spread = layout.plain(bottom[last]) in layout.SPREADS and len(final) and len(above) > 1
-        if is_spread and np.allclose(numbers[:-1].std(), final, 0.05):
+        if is_spread and np.allclose(pd.DataFrame(above).std(), final, 0.05):
             marked = marked or [last]
         if marked:
             raise ValueError(

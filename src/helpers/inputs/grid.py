@@ -2,17 +2,22 @@
 
 import csv
 import io
+import itertools
 import math
 import re
 import zipfile
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from statistics import mode
+from typing import Any
 from unicodedata import normalize
 
 import charset_normalizer
+import numpy as np
+from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from helpers.inputs.messages import listed, listed_in_a_note
@@ -33,11 +38,27 @@ NOT_SPACED = re.compile(r"[\t;|]|(?<!\d),|,(?!\d)")
 
 @dataclass(frozen=True)
 class Grid:
-    """A file's cells, and what its owner should know of how they were read."""
+    """A file's cells, and what its owner should know of how they were read.
 
-    rows: Rows
-    separator: str  # none in a workbook
-    notes: list[str]
+    A text is held once, however many cells have it, so that it need be examined only once.
+    """
+
+    texts: NDArray[np.object_]  # the empty one comes first
+    codes: NDArray[np.int32]  # for each row that holds anything, its cells' places in `texts`
+    numbers: NDArray[np.intp]  # of those rows, in a spreadsheet
+    widths: NDArray[np.intp]  # of those rows, before they were padded with empty cells
+    separator: str = ""  # none in a workbook
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def rows(self) -> Rows:
+        rows = zip(self.numbers.tolist(), self.texts[self.codes].tolist(), self.widths, strict=True)
+        return {number: cells[:width] for number, cells, width in rows}
+
+    def only(self, rows: NDArray[Any] | slice) -> "Grid":
+        """Some of the rows."""
+        codes, numbers, widths = self.codes[rows], self.numbers[rows], self.widths[rows]
+        return replace(self, codes=codes, numbers=numbers, widths=widths)
 
 
 def read_grid(
@@ -58,7 +79,7 @@ def read_grid(
         raise ValueError(f"The file is not a workbook, so it has no sheet {sheet!r}.")
     else:
         grid = _read_text(*_decode(content, encoding), spaces)
-    if not grid.rows:
+    if not grid.codes.size:
         raise ValueError("The file is empty.")
     return grid
 
@@ -104,16 +125,32 @@ def _read_text(text: str, notes: list[str], spaces: bool) -> Grid:
         # csv.Sniffer gives up on a table with a title, or with one short row.
         separator = max(SEPARATORS, key=lambda each: _agreement(text[:50_000], each))
     _check_cells(text.count(separator) * (separator != " ") + text.count("\n"))
-    number, rows = 0, {}
+    # Unless strict, a quotation mark that is never closed would swallow the rows below it.
+    return replace(_gather(_split(text, separator, strict=True)), separator=separator, notes=notes)
+
+
+def _gather(rows: Iterable[list[str]]) -> Grid:
+    """The rows that hold anything."""
+    lengths, known = [], defaultdict(itertools.count(1).__next__, {"": 0})
+
+    def measured(row: list[str]) -> list[str]:
+        lengths.append(len(row))
+        return row
+
+    cells = map(str.strip, itertools.chain.from_iterable(map(measured, rows)))
     try:
-        # Unless strict, a quotation mark that is never closed would swallow the rows below it.
-        for number, row in enumerate(_split(text, separator, strict=True), start=1):
-            if any(cells := list(map(str.strip, row))):
-                rows[number] = cells
+        flat = np.fromiter(map(known.__getitem__, cells), np.int32)
     except csv.Error as error:
-        raise ValueError(f"Check the quotation marks in row {number + 1}: {error}.") from None
-    _check_cells(len(rows) * max(map(len, rows.values()), default=0))
-    return Grid(rows, separator, notes)
+        raise ValueError(f"Check the quotation marks in row {len(lengths) + 1}: {error}.") from None
+    widths = np.array(lengths, np.intp)
+    row_of_cell = np.arange(len(widths)).repeat(widths)
+    is_filled = np.bincount(row_of_cell, flat, len(widths)) > 0
+    widths = widths[is_filled]
+    places = np.arange(widths.max(initial=0))
+    _check_cells(len(widths) * len(places))
+    codes = np.zeros((len(widths), len(places)), np.int32)
+    codes[places < widths[:, None]] = flat[is_filled[row_of_cell]]
+    return Grid(np.fromiter(known, object), codes, np.flatnonzero(is_filled) + 1, widths)
 
 
 def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -122,7 +159,7 @@ def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[str
 
 def _agreement(text: str, separator: str) -> int:
     """The most rows of one width that this separator gives."""
-    widths = Counter(map(len, _split(text, separator)))
+    widths = Counter(map(len, _split(text, separator)) if separator in text else ())
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
@@ -158,32 +195,25 @@ def _read_workbook(content: bytes, name: str | None, most_bytes: int) -> Grid:
         sheets = {each: _read_sheet(book, each) for each in ([name] if name else shown)}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ValueError(f"The file cannot be opened as a workbook: {error}.") from None
-    filled = [each for each in sheets if sheets[each]]
+    filled = [each for each in sheets if sheets[each].codes.size]
     # A cover or a page of notes has one cell in each row.
-    tables = [each for each in filled if any(sum(map(bool, r)) > 1 for r in sheets[each].values())]
+    tables = [each for each in filled if (sheets[each].codes > 0).sum(axis=1).max() > 1]
     if len(tables or filled) > 1:
         raise ValueError(
             f"The workbook has tables on the sheets {listed(tables or filled)}. Save the one that "
             "you mean in a file of its own or, to load_table, name it with sheet=."
         )
     if len(filled) > 1:
-        return Grid(
-            sheets[tables[0]],
-            "",
-            [
-                _("Read the sheet {sheet!r}, of {sheets}.").format(
-                    sheet=tables[0], sheets=listed_in_a_note(filled)
-                )
-            ],
-        )
-    return Grid(sheets[filled[0]] if filled else {}, "", [])
+        note = _("Read the sheet {sheet!r}, of {sheets}.")
+        notes = [note.format(sheet=tables[0], sheets=listed_in_a_note(filled))]
+        return replace(sheets[tables[0]], notes=notes)
+    return sheets[filled[0]] if filled else _gather([])
 
 
-def _read_sheet(book: CalamineWorkbook, name: str) -> Rows:
+def _read_sheet(book: CalamineWorkbook, name: str) -> Grid:
     sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     _check_cells(math.prod(last + 1 for last in sheet.end or ()))
-    cells = (list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False))
-    return {number: row for number, row in enumerate(cells, start=1) if any(row)}
+    return _gather(list(map(_as_text, row)) for row in sheet.to_python(skip_empty_area=False))
 
 
 def _cleaned(text: str) -> str:
@@ -194,7 +224,7 @@ def _cleaned(text: str) -> str:
 
 def _as_text(value: object) -> str:
     if not isinstance(value, float):
-        return _cleaned(str(value)).strip()
+        return _cleaned(str(value))
     text = repr(value).removesuffix(".0")
     return f"{text}0" if text[-4:-3] == "." else text  # 1.2340 cannot be taken for 1234
 

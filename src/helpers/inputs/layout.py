@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter
-from itertools import groupby, islice, pairwise, takewhile
+from itertools import groupby, islice, pairwise
 from unicodedata import normalize
 
 from helpers.inputs import spelling
-from helpers.inputs.grid import Rows
+from helpers.inputs.grid import Grid
 from helpers.language import _
 
 LAST_HEADER = 30  # counting only rows that hold anything
@@ -43,13 +43,14 @@ def left_out(number: int, row: list[str]) -> str:
     return _("Left out row {number}: {cells}.").format(number=number, cells=quoted(row))
 
 
-def below_header(rows: Rows, header: int) -> tuple[Rows, list[str]]:
+def below_header(grid: Grid, header: int) -> tuple[Grid, list[str]]:
     """The data, and notes on the rest: titles, and what repeats the top, as on a second page."""
-    top = [rows[number] for number in takewhile(lambda number: number <= header, rows)]
-    # A row of numbers may equal a header of numbers by chance.
-    repeatable = [row for row in top if any(map(_is_word, row))]
-    body = {n: row for n, row in rows.items() if n > header and row not in repeatable}
-    return body, [left_out(n, rows[n]) for n in sorted(rows.keys() - body.keys() - {header})]
+    is_data = grid.numbers > header
+    for k, row in enumerate(grid.only(~is_data).rows.values()):
+        if any(map(_is_word, row)):  # a row of numbers may equal a header of numbers by chance
+            is_data &= (grid.codes != grid.codes[k]).any(axis=1) | (grid.widths != len(row))
+    rest = grid.only(~is_data).rows
+    return grid.only(is_data), [left_out(n, row) for n, row in rest.items() if n != header]
 
 
 def summary_rows(labels: dict[int, str]) -> list[int]:
@@ -65,10 +66,10 @@ def summary_rows(labels: dict[int, str]) -> list[int]:
     return found
 
 
-def find_header(rows: Rows) -> int:
+def find_header(grid: Grid) -> int:
     """The row of names, below any title. If it is in doubt, an error says why."""
-    numbers = list(islice(rows, LAST_HEADER + SAMPLE))
-    top = [rows[number] for number in numbers]
+    rows = grid.only(slice(LAST_HEADER + SAMPLE)).rows
+    numbers, top = list(rows), list(rows.values())
     k = _count_titles(numbers, top)
     number, names, below = numbers[k], top[k], top[k + 1 :][:SAMPLE]
     if below and len(names) >= len(below[0]) and _is_data(names, below):

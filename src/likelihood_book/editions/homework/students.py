@@ -140,7 +140,8 @@ def read_listing(file: Path, hints: Hints, heading_row: int = 0) -> Listing:
     headings = list(map(_tidy, grid.rows.get(top, ["name"])))
     identifying, naming = _columns(headings, hints)
     width = max(place for place, heading in enumerate(headings) if heading) + 1
-    body, notes = layout.below_header(grid.rows, top)
+    below, notes = layout.below_header(grid, top)
+    body = below.rows
     cells = {number: (row + [""] * width)[:width] for number, row in body.items()}
     students = {n: _student(row, headings, identifying, naming) for n, row in cells.items()}
     for number in _not_students(students, _student(headings, headings, identifying, naming)):
