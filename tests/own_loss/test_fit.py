@@ -64,6 +64,15 @@ def test_on_raw_features_the_fit_is_scipys_maximum_with_its_errors_and_its_mean(
     assert_allclose(pickle.loads(pickle.dumps(fit)).predict(X[:1]), expected[:1], rtol=1e-6)
 
 
+def test_a_fit_pickled_after_its_data_were_overwritten_keeps_its_likelihood():
+    X, targets = sample("probit")
+    targets = targets.astype(float)
+    expected = sm.Probit(targets, sm.add_constant(stats.zscore(X))).fit(disp=False).llf
+    unread = derived("probit").fit(X, targets)
+    X[:], targets[:] = 0, 0
+    assert pickle.loads(pickle.dumps(unread)).log_likelihood == pytest.approx(expected, rel=1e-10)
+
+
 def test_engels_budgets():
     data = sm.datasets.engel.load_pandas().data
     fit = derived("gamma").fit(np.log(data.income), data.foodexp)

@@ -64,9 +64,11 @@ def inverse_mills(z: np.ndarray) -> np.ndarray:
 
 def shortfall(z: np.ndarray) -> np.ndarray:
     """In the left tail the two terms cancel, so there it is 1/(t + 2/(t + 3/(t + ...))), t = -z."""
+    near = np.maximum(z, -_FAR_TAIL)
+    if not np.any(z < -_FAR_TAIL):
+        return near + inverse_mills(near)
     t = np.maximum(-z, _FAR_TAIL)
     fraction = np.zeros(np.shape(t))
     for k in range(_DEPTH, 0, -1):
         fraction = k / (t + fraction)
-    near = np.maximum(z, -_FAR_TAIL)
     return np.where(z < -_FAR_TAIL, fraction, near + inverse_mills(near))

@@ -3,7 +3,7 @@
 This is far quicker than `lambdify`, which would cost more than all the arithmetic that follows.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -37,6 +37,28 @@ def compute(node: sp.Basic, known: Known, rules: Rules | None = None) -> Any:
             value = function(*[compute(argument, known, rules) for argument in arguments])
         known[node] = value
     return value
+
+
+def as_function(formulas: Sequence[sp.Basic], given: list[sp.Basic]) -> Callable[..., list[Any]]:
+    """`compute` for formulas that are needed often. It takes the values of the `given` parts."""
+    places, steps = {node: k for k, node in enumerate(given)}, []
+
+    def place(node: sp.Basic) -> int:
+        if node not in places:
+            function, arguments = _operation(node)
+            steps.append((function, list(map(place, arguments))))
+            places[node] = len(places)
+        return places[node]
+
+    results = list(map(place, formulas))
+
+    def run(*inputs: Any) -> list[Any]:
+        values = list(inputs)
+        for function, arguments in steps:
+            values.append(function(*[values[k] for k in arguments]))
+        return [values[k] for k in results]
+
+    return run
 
 
 def _operation(node: sp.Basic) -> tuple[Callable[..., Any], tuple[sp.Basic, ...]]:

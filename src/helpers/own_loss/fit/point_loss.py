@@ -6,7 +6,7 @@ exp(t), and one between two ends is a sigmoid of t. A search in t can then never
 
 import functools
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from sympy.codegen.cfunctions import expm1, log1p
 
 from helpers.formulas import stabilise
-from helpers.formulas.evaluation import Known, compute
+from helpers.formulas.evaluation import as_function
 from helpers.formulas.special import phi
 from helpers.inputs.columns import Array
 from helpers.own_loss.proof.analysis import Analysis
@@ -54,6 +54,8 @@ class PointLoss:
             logs = (logarithm_in(region, chance, for_floats=True) for chance in chances)
             cases, self.corners = [_for_floats(-log.xreplace(in_t), y) for log in logs], []
             self.formula = sp.Piecewise((cases[0], y < self.support.high), (cases[1], True))
+            if self.is_binary and cases[0] == cases[1].xreplace({z: -z}):  # half the work
+                self.formula = cases[1].xreplace({z: (2 * y - 1) * z})
             self.size = self.formula
         else:
             self.formula = _for_floats(loss.xreplace(in_t), y)
@@ -72,19 +74,14 @@ class PointLoss:
         self, formulas: Iterable[sp.Expr], y: Any, z: Any, t: Sequence[Any] | Array, blur: float = 0
     ) -> list[Array]:
         """The formulas' values. What they have in common is computed once."""
-        known = {self.y: y, self.z: z, BLUR: blur, **dict(zip(self.t, t, strict=True))}
         codes = _as_codes(y) if self.support.whole and not any(map(np.ndim, t)) else None
-
-        def by_table(node: sp.Basic, known: Known) -> Any:
-            """Counts repeat, so a slow function of them is looked up in a table."""
-            if codes is None or _has(node, self.z):
-                return compute(node, known)
-            (table,) = self.evaluate([node], np.arange(codes.max() + 1.0), z, t, blur)
-            return table[codes] if np.ndim(table) else table
-
-        rules = {sp.loggamma: by_table, sp.polygamma: by_table}
+        function, slow = _prepared(self, tuple(formulas), codes is not None)
+        looked_up = []
+        if codes is not None and slow:  # counts repeat, so these are looked up in a table
+            tables = self.evaluate(slow, np.arange(codes.max() + 1.0), z, t, blur)
+            looked_up = [table[codes] if np.ndim(table) else table for table in tables]
         with np.errstate(all="ignore"):
-            return [compute(formula, known, rules) for formula in formulas]
+            return function(y, z, blur, *t, *looked_up)
 
     @np.errstate(all="ignore")
     def __call__(self, y: Any, z: Any, t: Sequence[Any] | Array, blur: float = 0) -> Array:
@@ -170,6 +167,11 @@ def _as_codes(y: Array) -> NDArray[np.intp] | None:
     return codes if np.array_equal(codes, y) else None
 
 
-@functools.lru_cache(maxsize=1024)
-def _has(node: sp.Basic, symbol: sp.Symbol) -> bool:
-    return bool(node.has(symbol))
+@functools.lru_cache(maxsize=256)
+def _prepared(
+    loss: PointLoss, formulas: tuple[sp.Expr, ...], has_counts: bool
+) -> tuple[Callable[..., list[Array]], list[sp.Expr]]:
+    """A function that computes the formulas, and the slow parts whose values it must be given."""
+    calls = sp.Tuple(*formulas).atoms(sp.loggamma, sp.polygamma) if has_counts else ()
+    slow = [call for call in calls if call.free_symbols <= {loss.y, *loss.t}]
+    return as_function(formulas, [loss.y, loss.z, BLUR, *loss.t, *slow]), slow
