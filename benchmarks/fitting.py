@@ -2,10 +2,12 @@
 
 import os
 import statistics
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -21,6 +23,7 @@ from helpers import (
     fit_logistic,
     fit_poisson,
     fit_softmax,
+    load_table,
     sigmoid,
 )
 from helpers.inputs import Array
@@ -40,6 +43,7 @@ def report() -> None:
     against_libraries(time.process_time)
     other_fits()
     from_densities()
+    tables()
     growth()
     refusal()
 
@@ -125,6 +129,23 @@ def from_densities() -> None:
         rival = partial(glm, targets, family) if family else partial(_fit_counts, design, targets)
         ours, theirs = _median_times([fit, rival], 3)
         _print_ratio(name, ours, f"statsmodels' {'GLM' if family else 'NegativeBinomial'}", theirs)
+
+
+def tables() -> None:
+    print("load_table on three columns of numbers, one of labels and one of dates")
+    random = np.random.default_rng(0)
+    for rows, repeats in ((342, 15), (10_000, 5), (200_000, 3)):
+        table = pd.DataFrame(random.lognormal(5, 1, (rows, 2)), columns=["area", "rent"])
+        table["rooms"] = random.integers(1, 9, rows)
+        table["town"] = random.choice(["Bonn", "Kiel", "Ulm"], rows)
+        table["day"] = np.datetime64("2020-01-01") + random.integers(0, 1500, rows)
+        rounded = table.round({"area": 2, "rent": 2})
+        for digits, saved in (("2 decimals", rounded), ("all digits", table)):
+            with tempfile.TemporaryDirectory() as folder:
+                saved.to_csv(file := Path(folder, "flats.csv"), index=False)
+                tasks = [partial(load_table, file), partial(pd.read_csv, file, parse_dates=["day"])]
+                ours, theirs = _median_times(tasks, repeats)
+            _print_ratio(f"{rows:,} rows, {digits}", ours, "pandas.read_csv", theirs)
 
 
 def refusal(repeats: int = 3) -> None:
