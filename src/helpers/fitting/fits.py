@@ -77,7 +77,7 @@ def fit_linear(
     rows = problem.rows
     target = read_target(y).only(rows.kept)
     check_size(problem)
-    coordinates = condition(problem, roughly=sample_weight is not None)
+    coordinates = condition(problem, roughly=True)
     if sample_weight is not None:
         coordinates = recondition(problem, coordinates, rows.frequency)
     predictor, residuals, residual, hessian = least_squares(problem, coordinates, target)

@@ -35,12 +35,15 @@ def hessian_in_weights(X: Array, curvatures: Array) -> Array:
         return A.T @ A
     if curvatures.ndim == 1:
         return (X.T * curvatures).dot(X)
-    (n, d), K = X.shape, curvatures.shape[1]
-    pairs = np.ascontiguousarray(curvatures.transpose(1, 2, 0)).reshape(-1, n)
-    entries = np.empty((K * K, d, d))
-    for j in range(d):  # each block is symmetric
-        entries[:, j, j:] = entries[:, j:, j] = pairs @ (X[:, j:] * X[:, j, None])
-    return entries.reshape(K, K, d, d).swapaxes(1, 2).reshape(K * d, K * d)
+    d, K = X.shape[1], curvatures.shape[1]
+    # Each block is symmetric, and equals its mirror image across the diagonal.
+    is_lower = np.tri(K, dtype=bool)
+    pairs = curvatures.T[is_lower]
+    lower, entries = np.empty((len(pairs), d, d)), np.empty((K, K, d, d))
+    for j in range(d):
+        lower[:, j, j:] = lower[:, j:, j] = pairs @ (X[:, j:] * X[:, j, None])
+    entries[is_lower] = entries.swapaxes(0, 1)[is_lower] = lower
+    return entries.swapaxes(1, 2).reshape(K * d, K * d)
 
 
 class TotalLoss:
@@ -70,7 +73,7 @@ class TotalLoss:
         self.loss = loss
         self.X = features.values + features.origins
         self.y = targets.flatten()
-        self.scales = {name: as_numbers(scale, name) for name, scale in scales.items()}
+        self.scales = {name: as_numbers(scale, name).copy() for name, scale in scales.items()}
 
     def __call__(self, w: Input) -> float:
         return float(self.loss(self._predict(w), self.y, **self.scales).sum())

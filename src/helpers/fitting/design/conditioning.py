@@ -42,6 +42,7 @@ class Coordinates(NamedTuple):
     from_weights: Array
     redundancy: Array  # see `find_redundancy`
     whitener: Array  # W, such that Z W is as nearly orthonormal as these coordinates set out to be
+    gram: Array | None = None  # ZᵀZ with the penalty's Hessian added, if it is known in full
 
 
 @one_thread_if_narrow
@@ -63,10 +64,11 @@ def condition(problem: FitProblem, *, roughly: bool = False) -> Coordinates:
         R = triangular_factor(np.vstack([R * ~spare_columns(redundancy), plain.penalty]))
     if roughly and problem.n > BLOCK:
         scale = lengths(R)
-        if condition_number((R / scale).T @ (R / scale)) < NEARLY_ORTHOGONAL:
+        gram = (R / scale).T @ (R / scale)
+        if condition_number(gram) < NEARLY_ORTHOGONAL:
             X *= 1 / scale
             scaled = _transformed(plain, X, np.diag(scale), np.diag(1 / scale))
-            return scaled._replace(whitener=invert_triangular(R / scale))
+            return scaled._replace(whitener=invert_triangular(R / scale), gram=gram)
     inverse = invert_triangular(R)
     for block in blocks(problem.n):
         X[block] = (inverse.T @ X[block].T).T

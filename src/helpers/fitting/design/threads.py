@@ -33,7 +33,8 @@ def one_thread_if_narrow(stage: Stage[Rest, Result]) -> Stage[Rest, Result]:
         if problem.n * problem.d**2 < BRIEF or problem.d >= WIDE:
             return stage(problem, *args, **kwargs)
         # The controller's own `limit` first describes every library, which takes far longer.
-        before = [(library, library.num_threads) for library in _libraries()]
+        # A count of 1 may be another fit's limit, which must not be put back after that one ends.
+        before = [(each, count) for each in _libraries() if (count := each.num_threads or 1) > 1]
         try:
             for library, _ in before:
                 library.set_num_threads(1)

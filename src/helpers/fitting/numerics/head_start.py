@@ -1,7 +1,8 @@
-"""Get close to the minimum of a long table's loss without computing a Hessian.
+"""Get close to the minimum of a long table's loss, with at most one rough Hessian.
 
 A Hessian costs as much as many gradients, so the BFGS method guesses it from how the gradient
-changes. Newton's method then starts where this ends, and alone decides whether that is the minimum.
+changes, and measures it only if progress is slow. Newton's method then starts where this ends, and
+alone decides whether that is the minimum.
 """
 
 import numpy as np
@@ -12,7 +13,7 @@ from helpers.inputs import Array
 
 MAX_GRADIENTS = 40
 # Distances, as a typical move of a logit. Single precision serves while the steps are coarse.
-COARSE, ARRIVED = 1e-5, 1e-9
+NEAR, COARSE, ARRIVED = 0.03, 1e-5, 1e-9
 
 
 @np.errstate(all="ignore")
@@ -25,13 +26,19 @@ def head_start(objective: Objective, start: Array) -> Array:
     among_logits = lapack.dposv(first / first.trace(), np.eye(len(first)))[1] / curvature
     whitener = objective.coordinates.whitener
     inverse = np.kron(among_logits, whitener @ whitener.T)
-    step, last_move = inverse @ gradient, 0.0
+    step, last_move, is_guess = inverse @ gradient, 0.0, True
+    patience = 4 + len(v) / 5  # gradients that cost as much as a Hessian and the steps after it
     for _ in range(MAX_GRADIENTS):
         move = float(np.sqrt(gradient @ step / curvature / len(objective.y)))
         # The next step should be shorter than this one, as this is than the last. Only a gradient
         # in double precision can tell.
         if last_move <= COARSE and (move < ARRIVED or move * move < ARRIVED * last_move):
             return v - step
+        if is_guess and move < last_move < NEAR and move * (move / last_move) ** patience > ARRIVED:
+            hessian, is_guess = rough.derivatives(v.astype(np.float32))[1], False
+            _, measured, is_singular = lapack.dposv(hessian, np.eye(len(v)))
+            if not is_singular:
+                inverse, step = measured, measured @ gradient
         new_gradient, new_curvature = (rough if move > COARSE else objective).gradient(v - step)
         if not new_gradient @ step > -gradient @ step:  # it rises more steeply than it fell
             step = step / 2

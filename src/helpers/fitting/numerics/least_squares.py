@@ -35,7 +35,7 @@ def least_squares(problem: FitProblem, coordinates: Coordinates, target: NumberT
     P = coordinates.penalty.T @ coordinates.penalty
 
     # One Newton step reaches the bottom of a quadratic. The second mends the first one's rounding.
-    hessian = Z.T @ Z + P
+    hessian = Z.T @ Z + P if coordinates.gram is None else coordinates.gram
     v = lapack.dposv(hessian, y.dot(Z))[1]
     v += lapack.dposv(hessian, (y - Z.dot(v)).dot(Z) - P.dot(v))[1]
 

@@ -26,7 +26,7 @@ class SoftmaxObjective(Objective):
         # least when their mean is zero. Penalising distances from the mean favours no class.
         self.root_penalty = np.kron((np.eye(K) - 1 / K)[:, 1:], coordinates.penalty)
         self.P = self.root_penalty.T @ self.root_penalty
-        self.blocks = list(blocks(len(y), min(max(256, BLOCK // K), 2**21 // K**2)))
+        self.blocks = list(blocks(len(y), min(BLOCK, max(256, 2**16 // K**2), 2**21 // K**2)))
 
     def logits(self, v: Array, block: slice) -> Array:
         weights = np.zeros((self.Z.shape[1], self.K), v.dtype)
