@@ -28,6 +28,7 @@ from likelihood_book.reading import (
     execution,
     gates,
     glossary,
+    launching,
     lecture,
     lecture_files,
     listed_pages,
@@ -49,7 +50,7 @@ from likelihood_book.typesetting.latex import builder as latex_builder
 READING = [
     *(patches, strictness, listed_pages, execution, rewriting, partial, without_solutions),
     *(statements, prose, mathematics, references, cells, citations, glossary, lecture, coaching),
-    *(lecture_files, anchors, gates, plotly_figures, code_cells, translating),
+    *(lecture_files, anchors, gates, plotly_figures, code_cells, translating, launching),
 ]
 EDITIONS = [
     *(katex_writing, moved, unused, pages, languages, japanese, progress, search, previews),

@@ -94,11 +94,8 @@ def _edited_pages(_: Sphinx, env: BuildEnvironment, *__: Any) -> list[str]:
     ]
 
 
-def _share_out(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
-    """Sphinx gives each worker a run of neighbours; deal the long pages out evenly instead."""
-    workers = max(app.parallel, 1)
-    by_length = sorted(pages, key=lambda page: -Path(env.doc2path(page)).stat().st_size)
-    pages[:] = [page for worker in range(workers) for page in by_length[worker::workers]]
+def _prepare_to_run(_: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
+    pages.sort(key=lambda page: -Path(env.doc2path(page)).stat().st_size)
     if len(pages) > 1 or not env.all_docs:
         # The first import builds a font cache and says so, which in a kernel would be a warning.
         import matplotlib.font_manager  # noqa: F401
@@ -110,5 +107,5 @@ def setup(app: Sphinx) -> None:
     app.connect("config-inited", _prepare_kernels)
     app.connect("source-read", _remember_source)
     app.connect("env-get-outdated", _edited_pages)
-    app.connect("env-before-read-docs", _share_out)
+    app.connect("env-before-read-docs", _prepare_to_run)
     app.connect("doctree-read", _remember_inclusions, priority=900)

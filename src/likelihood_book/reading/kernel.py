@@ -1,6 +1,5 @@
 """The program that runs a page: IPython's kernel, tuned for a build and watching what it reads."""
 
-import atexit
 import gc
 import hashlib
 import json
@@ -43,8 +42,11 @@ def log_reading(log_file: str) -> None:
     sys.addaudithook(note)
 
 
-if __name__ == "__main__":
+def tune() -> None:
     gc.set_threshold(100_000)  # libraries and formulas are many long-lived objects
-    atexit.register(gc.freeze)
     sys.modules["debugpy"] = None  # type: ignore[assignment]  # slow to load, and nobody debugs
+
+
+if __name__ == "__main__":
+    tune()
     runpy.run_module("ipykernel_launcher", run_name="__main__")

@@ -16,9 +16,8 @@ from typing import Any
 
 import myst_nb.sphinx_
 import pybtex.plugin
+import sphinx.builders
 from docutils import nodes
-from jupyter_client import AsyncKernelManager
-from jupyter_client.kernelspec import KernelSpecManager
 from myst_nb.core.execute.inline import ModifiedNotebookClient, NotebookClientInline
 from myst_nb.core.nb_to_tokens import notebook_to_tokens
 from myst_nb.core.render import NbElementRenderer, strip_ansi
@@ -33,7 +32,7 @@ from sphinx.transforms import SphinxTransformer
 from sphinx.util.logging import NAMESPACE, WarningStreamHandler
 
 from likelihood_book.project import sources
-from likelihood_book.reading import kernel, rewriting, runs, translating, tree
+from likelihood_book.reading import launching, rewriting, runs, translating, tree
 from likelihood_book.reading.widgets import stills
 
 END_OF_PAGE = "myst-end-of-page"  # an event, whose handlers are given the renderer
@@ -79,14 +78,14 @@ def apply_post_transforms(builder: Builder, document: nodes.document, page: str)
     builder.env.temp_data = before
 
 
-def _kernel_manager(_: object) -> AsyncKernelManager:
-    """myst-nb has no setting for how a kernel starts: this Python, on an encrypted connection."""
-    no_others = KernelSpecManager(kernel_dirs=[])
-    manager = AsyncKernelManager(kernel_spec_manager=no_others, transport_encryption="auto")
-    assert manager.kernel_spec
-    command = manager.kernel_spec.argv
-    command[command.index("ipykernel_launcher")] = kernel.__name__
-    return manager
+def _kernel_manager(_: object) -> Any:
+    """myst-nb has no setting for how a kernel starts."""
+    return launching.kernel_manager()
+
+
+def _dealt_out(pages: list[str], workers: int) -> list[list[str]]:
+    """Sphinx would give each worker a run of neighbours, and the longest pages come first."""
+    return [pages[worker::workers] for worker in range(workers)]
 
 
 def _start_or_replay(client: Any, app: Sphinx) -> None:
@@ -283,6 +282,7 @@ def setup(app: Sphinx) -> None:
         (StandardDomain, "_resolve_numref_xref", _numref_from_notes),
         # For each citation style, pybtex would go through every installed package again.
         (pybtex.plugin, "entry_points", cache(pybtex.plugin.entry_points)),
+        (sphinx.builders, "make_chunks", _dealt_out),
         (Builder, "read_doc", _read_again_if_diverged),
         (NotebookClientInline, "code_cell_outputs", _outputs_with_stills),
         (NotebookClientInline, "finalise_client", _keep_no_widgets),
