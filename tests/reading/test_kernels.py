@@ -63,3 +63,13 @@ def test_the_death_of_a_forked_kernel_is_named_by_its_cell(tmp_path):
     book = tiny_book(tmp_path, cells=notebook("import os\nos._exit(3)"), **FILLING)
     done = likelihood_book("site", cwd=book)
     assert done.stderr == "likelihood-book: chapters/cells.md:7: the cell failed: Kernel died\n"
+
+
+@pytest.mark.parametrize("mode", ["force", "cache"])
+def test_a_page_may_choose_another_of_myst_nbs_ways_to_run(tmp_path, mode):
+    page = notebook("print(6 * 7)").replace(
+        "---\n", f"---\nmystnb: {{execution_mode: {mode}}}\n", 1
+    )
+    book = tiny_book(tmp_path, cells=page)
+    build("site", cwd=book, afresh=True)  # where those ways are loaded only if they are asked for
+    assert soup(book / "_build" / "html", "cells").select_one(".output").get_text().strip() == "42"

@@ -4,13 +4,13 @@ import atexit
 import gc
 import io
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from likelihood_book.project import sources
 from likelihood_book.project.errors import BookError
+from likelihood_book.reading.patches.before_loading import spare_imports
 
 MOST_KERNELS = 4
 
@@ -19,8 +19,7 @@ def prepare_process() -> None:
     # Sphinx makes millions of long-lived objects, which the collector would keep going over.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    # If this is installed, jsonschema spends a second on its grammars, which no build uses.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    spare_imports()
 
 
 @contextmanager

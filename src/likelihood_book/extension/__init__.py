@@ -34,7 +34,6 @@ from likelihood_book.reading import (
     listed_pages,
     mathematics,
     partial,
-    patches,
     plotly_figures,
     prose,
     references,
@@ -44,11 +43,13 @@ from likelihood_book.reading import (
     translating,
     without_solutions,
 )
+from likelihood_book.reading.patches import for_speed, in_kernels, in_myst, in_sphinx
 from likelihood_book.typesetting.katex import writing as katex_writing
 from likelihood_book.typesetting.latex import builder as latex_builder
 
 READING = [
-    *(patches, strictness, listed_pages, execution, rewriting, partial, without_solutions),
+    *(in_sphinx, in_myst, in_kernels, for_speed),
+    *(strictness, listed_pages, execution, rewriting, partial, without_solutions),
     *(statements, prose, mathematics, references, cells, citations, glossary, lecture, coaching),
     *(lecture_files, anchors, gates, plotly_figures, code_cells, translating, launching),
 ]

@@ -19,7 +19,8 @@ from helpers.display import BUILD_VARIABLE
 from helpers.figures.expressions.advice import ADVICE, MISUSED
 from likelihood_book.project import sources, type_settings
 from likelihood_book.project.errors import BookError
-from likelihood_book.reading import kernel, patches, runs
+from likelihood_book.reading import kernel, runs
+from likelihood_book.reading.patches import in_kernels
 from likelihood_book.reading.widgets import WidgetError
 
 
@@ -36,7 +37,7 @@ class NotebookParser(Parser):
         try:
             super().parse(inputstring, document)
         except (ExecutionError, DeadKernelError, WidgetError) as error:
-            line = patches.line_of_last_cell(document)
+            line = in_kernels.line_of_last_cell(document)
             raise BookError(f"{page}:{line}: the cell failed: {_cause(error)}") from None
         except (NotJSONError, MystMetadataParsingError) as error:
             raise BookError(f"{page}: not a valid notebook: {error}") from None

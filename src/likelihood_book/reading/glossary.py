@@ -14,8 +14,9 @@ from sphinx.util.nodes import make_id
 from helpers import language
 from likelihood_book.project import collation, type_settings
 from likelihood_book.project.type_settings import KANA_AND_KANJI, KANJI
-from likelihood_book.reading import patches, titles
+from likelihood_book.reading import titles
 from likelihood_book.reading.listed_pages import absent_files
+from likelihood_book.reading.patches import in_sphinx
 
 logger = logging.getLogger(__name__)
 LABEL = "glossary"
@@ -85,7 +86,7 @@ def _entry(env: BuildEnvironment, document: nodes.document, heading: nodes.term)
     if not heading["ids"]:  # the {glossary} directive has done this for its own
         heading["ids"].append(make_id(env, document, "term", english.lower()))
         document.note_explicit_target(heading)
-        patches.note_term(env, english, heading)
+        in_sphinx.note_term(env, english, heading)
     definition = heading.parent[-1]
     links = [n for n in definition.findall(addnodes.pending_xref) if n["reftype"] == "numref"]
     text = " ".join(definition.astext().split())

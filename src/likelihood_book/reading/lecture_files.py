@@ -10,10 +10,10 @@ from sphinx.util import logging
 
 from likelihood_book.project import contents, sources
 from likelihood_book.project.errors import BookError
-from likelihood_book.reading import patches
 from likelihood_book.reading.lecture import frame
 from likelihood_book.reading.listed_pages import omitted_files
 from likelihood_book.reading.partial import is_left_out
+from likelihood_book.reading.patches import in_myst
 from likelihood_book.reading.translating import translated
 
 logger = logging.getLogger(__name__)
@@ -31,7 +31,7 @@ def _read_frames(app: Sphinx, myst: SphinxRenderer) -> None:
         text = file.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise BookError(f"{file.relative_to(book)} is not in UTF-8; save it so") from None
-    for node in patches.rendered_as_file(myst, translated(app.env, file, text), file):
+    for node in in_myst.rendered_as_file(myst, translated(app.env, file, text), file):
         if isinstance(node, frame):
             myst.current_node += node
         elif not isinstance(node, nodes.comment | nodes.system_message):
@@ -54,5 +54,5 @@ def _report_unread_frames(app: Sphinx, env: BuildEnvironment, _: list[str]) -> N
 
 
 def setup(app: Sphinx) -> None:
-    app.connect(patches.END_OF_PAGE, _read_frames)
+    app.connect(in_myst.END_OF_PAGE, _read_frames)
     app.connect("env-before-read-docs", _report_unread_frames)

@@ -15,7 +15,7 @@ from likelihood_book.project import site, sources
 
 VERSION = 1
 # Facts about a page that no other page shows.
-ITS_OWN = {"fingerprint", "files_read", "source_map", "targets", "wordcount"}
+ITS_OWN = {"fingerprint", "files_read", "outline", "source_map", "targets", "wordcount"}
 
 
 @dataclass

@@ -104,8 +104,9 @@ class Recorder:
         """Note the files that were read, less the `copies` and the code, which are known."""
         for line in Path(self._log).read_bytes().splitlines():
             name, content = json.loads(line)
-            is_copy = copies and Path(name).resolve().is_relative_to(Path(copies).resolve())
-            if not is_copy and not (name.endswith(".py") and sources.HELPERS in Path(name).parents):
+            if name.endswith(".py") and Path(name).is_relative_to(sources.HELPERS):
+                continue
+            if not (copies and Path(name).resolve().is_relative_to(Path(copies).resolve())):
                 self.run.files_read[name] = content
         Path(self._log).unlink()
 

@@ -12,7 +12,7 @@ from sphinx.util.console import strip_colors
 from sphinx.util.logging import getLogger
 
 from likelihood_book.project.errors import BookError
-from likelihood_book.reading import patches
+from likelihood_book.reading.patches import in_sphinx
 from likelihood_book.reading.references import MISTYPED
 
 logger = getLogger(__name__)
@@ -67,7 +67,7 @@ def _refuse_shared_labels(_: Sphinx, env: BuildEnvironment) -> None:
 
 def setup(app: Sphinx) -> None:
     problems = Problems(app)
-    patches.filter_warnings(problems)
+    in_sphinx.filter_warnings(problems)
     app.connect("doctree-read", _note_labels)
     app.connect("env-check-consistency", _refuse_shared_labels)
     app.connect("build-finished", problems.fail, priority=900)

@@ -91,7 +91,8 @@ def _write_archive(app: Sphinx) -> None:
     folder = Path(app.outdir, "downloads")
     with ZipFile(folder / ARCHIVE, "w") as archive:
         for file in sorted(folder.glob("*.ipynb")):
-            archive.writestr(ZipInfo(f"notebooks/{file.name}"), file.read_bytes(), ZIP_DEFLATED)
+            entry = ZipInfo(f"notebooks/{file.name}")
+            archive.writestr(entry, file.read_bytes(), ZIP_DEFLATED, compresslevel=1)
 
 
 def setup(app: Sphinx) -> None:

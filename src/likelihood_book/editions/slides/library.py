@@ -3,14 +3,16 @@
 import posixpath
 from collections.abc import Iterator
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 
 from docutils import nodes
 from sphinx.builders import Builder
 
-from likelihood_book.reading import lecture, patches, titles, tree
+from likelihood_book.reading import lecture, titles, tree
 from likelihood_book.reading.code_cells import code_cells
 from likelihood_book.reading.listed_pages import absent_files
+from likelihood_book.reading.patches import in_sphinx
 from likelihood_book.translation.splicing import Translation
 
 SHOWABLE = (
@@ -33,6 +35,7 @@ class Library:
     def __init__(self, builder: Builder) -> None:
         self.builder, self.env = builder, builder.env
         self._pages: dict[str, tuple[nodes.document, list[lecture.frame]]] = {}
+        self._blocks: dict[str, list[nodes.Element]] = {}
         self.consulted: set[str] = set()
 
     def text(self, page: str) -> nodes.document:
@@ -66,7 +69,7 @@ class Library:
         if page not in self._pages:
             document = self.env.get_doctree(page)
             document.extend(frames := lecture.frames(document))
-            patches.apply_post_transforms(self.builder, document, page)
+            in_sphinx.apply_post_transforms(self.builder, document, page)
             Builder.post_process_images(self.builder, document)
             for link in document.findall(nodes.reference):
                 _address_from_deck(link, page)
@@ -74,6 +77,19 @@ class Library:
                 document.remove(frame)
             self._pages[page] = document, frames
         return self._pages[page]
+
+    def _showable(self, page: str) -> list[nodes.Element]:
+        document = self.text(page)
+        if page not in self._blocks:
+            self._blocks[page] = [node for node in document.findall() if isinstance(node, SHOWABLE)]
+        return self._blocks[page]
+
+    @cached_property
+    def _places(self) -> dict[str, tuple[str, str]]:
+        places = dict(self.env.domaindata["std"]["anonlabels"])
+        for name, (page, _) in self.env.domaindata["math"]["objects"].items():
+            places[name.lower()] = page, nodes.make_id(f"equation-{name}")
+        return places
 
     def _page_named(self, start: str) -> str:
         absent = absent_files(self.env)
@@ -85,9 +101,7 @@ class Library:
         return pages[0]
 
     def _labelled(self, label: str, others: list[str] | None = None) -> tuple[str, nodes.Element]:
-        places = dict(self.env.domaindata["std"]["anonlabels"])
-        for name, (page, _) in self.env.domaindata["math"]["objects"].items():
-            places[name.lower()] = page, nodes.make_id(f"equation-{name}")
+        places = self._places
         if label.lower() not in places:
             for file in absent_files(self.env).values():
                 if label.lower() in titles.names_for_labels(file):
@@ -97,13 +111,13 @@ class Library:
             raise FrameError(f"nothing has the label or title {label!r}{hint}")
         page, anchor = places[label.lower()]
         if page in self.env.found_docs:
-            for node in self.text(page).findall(nodes.Element):
-                if anchor in node["ids"] and isinstance(node, SHOWABLE):
+            for node in self._showable(page):
+                if anchor in node["ids"]:
                     return page, node
         raise FrameError(f"{label} labels a heading or a place, which a frame cannot show")
 
     def _titled(self, page: str) -> Iterator[tuple[str, nodes.Element]]:
-        for node in self.text(page).findall(nodes.Element):
+        for node in self._showable(page):
             if isinstance(node, tree.derivation | nodes.math_block) and node.get("title"):
                 yield _plain(node["title"]), node
             elif isinstance(node, nodes.admonition):

@@ -10,7 +10,6 @@ from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
 
-from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
 
 OVERRIDES = Path(__file__).with_name("overrides.css")
@@ -88,6 +87,8 @@ def _rules() -> str:
 
 @cache
 def _font_face(face: str, characters: frozenset[str]) -> str:
+    from fontTools.subset import Options, Subsetter  # slow, and most edits need no new glyph
+
     font = TTFont(faces()[face], recalcTimestamp=False)
     options = Options(hinting=False, name_IDs=[2, *NAMES, *NOTICES])
     options.drop_tables += ["FFTM"]

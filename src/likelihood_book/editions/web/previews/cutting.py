@@ -2,11 +2,10 @@
 
 import re
 
-from bs4 import BeautifulSoup
-
 # What only works in its own page, and what would give an answer away.
-LEFT_OUT = (
-    "script, form, details, button, .headerlink, .figure-heading, .figure-console, .figure-footer"
+LEFT_OUT = re.compile(
+    r"<(script|form|details|button)[\s>]"
+    r'|<(\w+)[^<>]* class="(?:[^"]* )?(?:headerlink|figure-(?:heading|console|footer))[ "]'
 )
 TAG = re.compile(r"<[^<>]+>")
 BEFORE_AN_ID = re.compile(r' id="|url\(#|(?<=<use)[^>]*?href="#| aria-(?:labelled|described)by="')
@@ -35,7 +34,7 @@ def element(page: str, anchor: str) -> str:
 
 
 def preview(html: str) -> str:
-    piece = BeautifulSoup(html, "html.parser")
-    for part in piece.select(LEFT_OUT):
-        part.extract()
-    return TAG.sub(lambda tag: BEFORE_AN_ID.sub(r"\g<0>preview-", tag[0]), str(piece))
+    while part := LEFT_OUT.search(html):
+        end = _end_of_element(html, part.start(), part[1] or part[2])
+        html = html[: part.start()] + html[end:]
+    return TAG.sub(lambda tag: BEFORE_AN_ID.sub(r"\g<0>preview-", tag[0]), html)
