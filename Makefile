@@ -4,6 +4,8 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=
 READER := .venv/.reader-installed
 DEVELOPER := .venv/.developer-installed
 PYTORCH := .venv-pytorch
+# Compiling every module is most of pip's time, and few of them are ever imported.
+INSTALL := install --quiet --disable-pip-version-check --no-compile
 # As in: make book LANGUAGE=ja. In the environment that name is gettext's, and is not meant for us.
 ifeq ($(origin LANGUAGE),command line)
 IN_LANGUAGE := $(if $(LANGUAGE),--language $(LANGUAGE))
@@ -67,18 +69,18 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 $(READER): requirements.txt pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements.txt
-	$(BIN)/pip install --quiet --disable-pip-version-check --no-deps --editable .
+	$(BIN)/pip $(INSTALL) -r requirements.txt
+	$(BIN)/pip $(INSTALL) --no-deps --editable .
 	touch $@
 
 $(DEVELOPER): requirements-dev.txt $(READER)
-	$(BIN)/pip install --quiet --disable-pip-version-check -r requirements-dev.txt
+	$(BIN)/pip $(INSTALL) -r requirements-dev.txt
 	touch $@
 
 $(PYTORCH)/.installed: scripts/check_pytorch/requirements.txt requirements.txt
 	@scripts/install-programs python $(PYTHON)
 	$(PYTHON) -m venv $(PYTORCH)
-	$(PYTORCH)/bin/pip install --quiet --disable-pip-version-check -r $< -r requirements.txt
+	$(PYTORCH)/bin/pip $(INSTALL) -r $< -r requirements.txt
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -77,7 +77,8 @@ def _start_template(app: Sphinx, _: BuildEnvironment, pages: list[str]) -> None:
         ours, theirs = socket.socketpair()
         command = [sys.executable, "-c", f"import {template.__name__} as it; it.serve()"]
         with theirs:
-            _templates[ours] = subprocess.Popen(command, stdin=theirs, cwd="/", process_group=0)
+            options: dict[str, Any] = {"stdin": theirs, "cwd": "/", "process_group": 0}
+            _templates[ours] = subprocess.Popen(command, **options)
 
 
 def _stop_template(*_: object) -> None:

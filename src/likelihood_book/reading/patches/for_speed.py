@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from copy import copy, deepcopy
 from functools import cache
-from importlib.metadata import EntryPoints, entry_points
+from importlib.metadata import entry_points
 from types import SimpleNamespace
 from typing import Any
 
@@ -89,7 +89,7 @@ def _nodes_of_kind(node: nodes.Node, kind: type = nodes.Node) -> Iterator[nodes.
 
 
 @cache
-def _plugins(**wanted: str) -> EntryPoints:
+def _plugins(**wanted: str) -> Any:
     """Each of these libraries would go through every installed package, for each question."""
     return _all_plugins().select(**wanted)
 
