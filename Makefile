@@ -4,8 +4,7 @@ PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses=
 READER := .venv/.reader-installed
 DEVELOPER := .venv/.developer-installed
 PYTORCH := .venv-pytorch
-# Compiling every module is most of pip's time, and few of them are ever imported.
-INSTALL := install --quiet --disable-pip-version-check --no-compile
+INSTALL := install --quiet --disable-pip-version-check
 # As in: make book LANGUAGE=ja. In the environment that name is gettext's, and is not meant for us.
 ifeq ($(origin LANGUAGE),command line)
 IN_LANGUAGE := $(if $(LANGUAGE),--language $(LANGUAGE))
@@ -46,6 +45,8 @@ check: lint
 chapter: tex-programs test-programs browsers $(DEVELOPER) node_modules/.package-lock.json
 	$(BIN)/pytest --only $(or $(ONLY),$(error Name the chapter, as in: make chapter ONLY=05))
 
+# Compiling every module is most of pip's time, and the tests compile those that the book uses.
+test: INSTALL += --no-compile
 test: tex-programs browsers lint
 	$(PYTEST)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from helpers import language
-from likelihood_book.build import homework
+from likelihood_book.build import safeguards
 from likelihood_book.build.delivery import Delivery
 from likelihood_book.editions.homework import spreadsheet, typesetting, versions, week
 from likelihood_book.editions.homework.paper import Paper, Sheet
@@ -14,17 +14,17 @@ from likelihood_book.editions.homework.recording import on_paper
 from likelihood_book.editions.homework.students import Student
 
 VERSIONS = ("A", "B")
-FILES = ["key.csv", "key.pdf", homework.RECORD, *(f"sheets/{name}.pdf" for name in VERSIONS)]
+FILES = ["key.csv", "key.pdf", safeguards.RECORD, *(f"sheets/{name}.pdf" for name in VERSIONS)]
 
 
 def set_exam(
     files: list[Path], seed: str, title: str, out: Path, students: Sequence[Student] = ()
 ) -> None:
-    seed, title = homework.checked_request(len(files) * len(VERSIONS), seed, title)
+    seed, title = safeguards.checked_request(len(files) * len(VERSIONS), seed, title)
     delivery = Delivery(out, "exam")
     delivery.refuse_to_overwrite(FILES)
-    record = homework.record_of(seed, files, out)
-    homework.require_typesetting(title)
+    record = safeguards.record_of(seed, files, out)
+    safeguards.require_typesetting(title)
 
     pairs = [versions.for_exam(Problem(file), seed) for file in files]
     sheets = [Sheet(Student(name), [pair[k] for pair in pairs]) for k, name in enumerate(VERSIONS)]
@@ -34,8 +34,8 @@ def set_exam(
         pages = {sheet.student.identifier: paper.sheet(sheet) for sheet in sheets}
         notes = typesetting.make_pdfs(work, pages, list(map(paper.key, sheets)), lambda: None)
         spreadsheet.write(work / "key.csv", sheets)
-        (work / homework.RECORD).write_text(record)
-        notes += homework.keep_earlier_key(out, work / "key.csv")
+        (work / safeguards.RECORD).write_text(record)
+        notes += safeguards.keep_earlier_key(out, work / "key.csv")
         made = {name: work / Path(name).name for name in FILES}
         if students:
             code = week.code_of(seed, [variant.source.name for variant in sheets[0].variants])

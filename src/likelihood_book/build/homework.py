@@ -1,19 +1,14 @@
 """The homework command. Everything is made in a temporary folder, and delivered only when whole."""
 
-import csv
 import fnmatch
-import json
-import shutil
-import unicodedata
 from collections import Counter
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from tqdm import tqdm
 
 from helpers import language
+from likelihood_book.build import safeguards
 from likelihood_book.build.delivery import Delivery
 from likelihood_book.build.progress import progress_bar
 from likelihood_book.editions.homework import canvas, moodle, names, spreadsheet, typesetting, week
@@ -21,13 +16,10 @@ from likelihood_book.editions.homework.pages.form import Forms
 from likelihood_book.editions.homework.paper import Paper, Sheet
 from likelihood_book.editions.homework.problem import Problem
 from likelihood_book.editions.homework.recording import recorded
-from likelihood_book.editions.homework.students import LONGEST_ENTRY, Student
+from likelihood_book.editions.homework.students import Student
 from likelihood_book.project.errors import BookError
 from likelihood_book.project.sources import digest
-from likelihood_book.typesetting.latex.typeset import require_tex
 
-MOST_VARIANTS = 10_000
-RECORD, RECORD_VERSION = ".seed-check.json", 2  # the first did not list the problems
 # The one that is likeliest to be open, and so locked, is delivered first.
 FOR_THE_LECTURER = [
     "key.csv",
@@ -36,55 +28,32 @@ FOR_THE_LECTURER = [
     canvas.MARKED,
     canvas.PRACTICE,
     moodle.FILE,
-    RECORD,
+    safeguards.RECORD,
 ]
 
 
 def set_homework(
     files: list[Path], students: list[Student], seed: str, title: str, out: Path
 ) -> None:
-    seed, title = checked_request(len(files) * len(students), seed, title)
+    seed, title = safeguards.checked_request(len(files) * len(students), seed, title)
     places = _places(students)
     delivery = Delivery(out, "homework")
     delivery.refuse_to_overwrite([*FOR_THE_LECTURER, *places])
-    record = record_of(seed, files, out)
-    require_typesetting(title)
+    record = safeguards.record_of(seed, files, out)
+    safeguards.require_typesetting(title)
 
     steps = len(files) + 2 + len(students) * (2 + typesetting.STEPS_PER_STUDENT)
     with TemporaryDirectory() as folder:
         work = Path(folder)
         with progress_bar(steps) as progress:
             notes = _make(work, files, students, seed, title, progress)
-        (work / RECORD).write_text(record)
+        (work / safeguards.RECORD).write_text(record)
         made = {name: work / name for name in FOR_THE_LECTURER if (work / name).exists()}
         made |= {place: work / (_stem(who) + Path(place).suffix) for place, who in places.items()}
-        notes += keep_earlier_key(out, work / "key.csv")
+        notes += safeguards.keep_earlier_key(out, work / "key.csv")
         before = dict(delivery.delivered)
         delivery.replace_with(made)
     print(*notes, *_unprintable(students), _summary(before, delivery), sep="\n")
-
-
-def checked_request(variants: int, seed: str, title: str) -> tuple[str, str]:
-    """The seed and the title, less what retyping may change."""
-    seed, title = (" ".join(unicodedata.normalize("NFC", text).split()) for text in (seed, title))
-    if not seed:
-        raise BookError("--seed must not be empty: it is all that keeps the answers secret")
-    if not 0 < len(title) <= LONGEST_ENTRY:
-        raise BookError(f"--title takes from 1 to {LONGEST_ENTRY} characters")
-    if seed.casefold() in title.casefold():
-        raise BookError(f"the title {title!r} would print the seed on every sheet; change either")
-    if variants > MOST_VARIANTS:
-        raise BookError(
-            f"students times problems may be at most {MOST_VARIANTS:,}, and not {variants:,}; "
-            "set fewer chapters at a time"
-        )
-    return seed, title
-
-
-def require_typesetting(title: str) -> None:
-    require_tex()
-    if names.latex(title) is None:
-        raise BookError(f"the book's fonts cannot set the title {title!r}")
 
 
 def _places(students: list[Student]) -> dict[str, Student]:
@@ -98,45 +67,6 @@ def _places(students: list[Student]) -> dict[str, Student]:
         for student in students
         for kind in (".pdf", ".html")
     }
-
-
-def record_of(seed: str, files: list[Path], out: Path) -> str:
-    """Neither a mistyped seed nor another week may replace the key to sheets handed out."""
-    problems = [unicodedata.normalize("NFC", file.stem) for file in files]
-    record = {"version": RECORD_VERSION, "sha256": digest(ascii(seed).encode())}
-    last: dict[str, Any] = (
-        json.loads((out / RECORD).read_bytes()) if (out / RECORD).exists() else record
-    )
-    if last["sha256"] != record["sha256"]:
-        raise BookError(
-            f"{out} holds sheets from another seed, whose key would be lost; "
-            "check the seed, or choose another directory"
-        )
-    earlier = last.get("problems") or _problems_in(out / "key.csv")
-    if earlier and earlier != problems:
-        raise BookError(
-            f"{out} holds other problems ({', '.join(earlier)}), whose key would be lost; "
-            "choose another directory, or give those names to --chapters"
-        )
-    return json.dumps(record | {"problems": problems})
-
-
-def _problems_in(key: Path) -> list[str]:
-    rows = csv.DictReader(key.read_text("utf-8-sig").splitlines() if key.exists() else [])
-    return list(dict.fromkeys(row["problem"] for row in rows))
-
-
-def keep_earlier_key(out: Path, new: Path) -> list[str]:
-    """A student who has left the list, or whose problem was edited, may hold the earlier sheet."""
-    old = out / "key.csv"
-    if not old.exists() or set(old.read_bytes().splitlines()) <= set(new.read_bytes().splitlines()):
-        return []
-    place = next(path for n in count(1) if not (path := out / f"earlier-key-{n}").exists())
-    place.mkdir()
-    for name in ("key.csv", "key.pdf", week.FILE):
-        if (out / name).exists():
-            shutil.copy(out / name, place)
-    return [f"Some rows of the key have changed or gone, so the earlier one is kept in {place}."]
 
 
 def _stem(student: Student) -> str:
