@@ -342,6 +342,20 @@ def test_googles_verified_address_stops_an_answer_under_a_classmates_number(desk
     assert "'2 Müller, Jürgen' handed in the answers of '007" in notes
 
 
+@pytest.mark.parametrize(
+    ("later", "earlier"),
+    [
+        ("2027/04/19 1:05:18 午後 GMT+9", "2027/04/19 11:05:18 午前 GMT+9"),
+        ("2027/04/19 1:05:18 午前 GMT+9", "2027/04/19 12:05:18 午前 GMT+9"),
+        ("2027/04/19 午後1:05:18", "2027/04/19 午前11:05:18"),
+        ("2027年5月4日 9:05", "2027年4月5日 13:05"),
+    ],
+)
+def test_a_japanese_forms_later_row_counts_wherever_it_stands(desk, later, earlier):
+    table = f"タイムスタンプ,学籍番号,1a\n{later},7,new\n{earlier},7,old"
+    assert desk.collect(desk.file("form.csv", table))[0] == {"7": "new"}
+
+
 def test_a_workbook_of_answers(desk):
     book = openpyxl.Workbook()
     book.active.append(["Email", "Student ID", "1a", "1b", "1b (words)", "1c"])

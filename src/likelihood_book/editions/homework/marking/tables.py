@@ -33,6 +33,8 @@ EMAIL = {"email", "emailaddress", "メールアドレス", "メール", "emailad
 EMAIL |= {"username", "ユーザー名"}  # Google Forms, for the address that it has verified
 KNOWN = {*students.IDENTIFIERS, *students.FULL_NAMES, *EMAIL}
 TIME = re.compile(r"time|date|submitted|zeit|タイム|時刻|日時")
+# Google Forms in Japanese writes "2027/04/19 1:05:18 午後 GMT+9".
+CLOCK_WORDS = {"午前": " AM ", "午後": " PM ", "年": "/", "月": "/", "日": " "}
 
 
 def read(file: Path, week: Week, roll: Roll, hints: Hints) -> tuple[list[Submission], list[str]]:
@@ -130,8 +132,8 @@ def _times(cells: dict[int, str]) -> dict[int, tuple[datetime, ...]]:
     times = {}
     for number, cell in cells.items():
         with suppress(ValueError, OverflowError, OSError):
-            readings = (
-                dateutil.parser.parse(cell[:40], dayfirst=d, ignoretz=True) for d in day_first
-            )
+            text = re.sub(r"(午[前後]) ?([\d:]+)", r"\2\1", cell[:40])
+            text = re.sub("|".join(CLOCK_WORDS), lambda word: CLOCK_WORDS[word[0]], text)
+            readings = (dateutil.parser.parse(text, dayfirst=d, ignoretz=True) for d in day_first)
             times[number] = tuple(reading.astimezone() for reading in readings)
     return times
