@@ -33,6 +33,7 @@ ON_THE_SITE = {
     "mistyped": ("# A\n\nB\n\nSo $X^\\tpo$.", ":5: cannot typeset $X^\\tpo$: undefined command"),
     "unended": ("# A\n\n```{exercise-start}\n```\n## B", ":3: {exercise-start} needs its {exer"),
     "unstarted": ("# A\n\n```{solution-end}\n```", ":3: {solution-end} has no {solution-start}"),
+    "unseen": ("# A\n\nB\n\n```{image} b.png\n```", ":5: image file not readable"),
     "uncopied": ('# A\n\n<p><img src="a.png"></p>', ":3: a.png would not be copied"),
 }
 SCRIPT = "from IPython.display import Javascript\nJavascript('1')"
