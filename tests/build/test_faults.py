@@ -34,6 +34,7 @@ ON_THE_SITE = {
     "unended": ("# A\n\n```{exercise-start}\n```\n## B", ":3: {exercise-start} needs its {exer"),
     "unstarted": ("# A\n\n```{solution-end}\n```", ":3: {solution-end} has no {solution-start}"),
     "unseen": ("# A\n\nB\n\n```{image} b.png\n```", ":5: image file not readable"),
+    "unshown": ("# A\n\nB\n\n![C](c.png)", ":5: image file not readable"),
     "uncopied": ('# A\n\n<p><img src="a.png"></p>', ":3: a.png would not be copied"),
 }
 SCRIPT = "from IPython.display import Javascript\nJavascript('1')"
@@ -82,6 +83,8 @@ def test_faults_and_latex_errors_fail_the_pdf_until_they_are_mended(tmp_path):
         assert "chapters/framed.md:3: LaTeX: undefined command \\tpo" in line
     page.write_text("# A\n\nA dodo 🦤\n", "utf-8")
     assert "chapters/framed.md:3: LaTeX: Missing character" in failure("pdf", book)
+    page.write_text(ON_THE_SITE["unseen"][0])
+    assert "chapters/framed.md:5: image file not readable" in failure("pdf", book)
     page.write_text(SOUND)
     build("pdf", cwd=book)
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.errors import SphinxParallelError
 from sphinx.util.console import strip_colors
 from sphinx.util.logging import getLogger
 
@@ -41,8 +42,11 @@ class Problems(logging.Filter):
         return True
 
     def fail(self, _: Sphinx, error: Exception | None) -> None:
-        """Sphinx then forgets what it has read, and so warns again in the next build."""
-        if self.found and not error:
+        """Sphinx then forgets what it has read, and so warns again in the next build.
+
+        A writer's crash gives way to the warnings, one of which is its likely cause.
+        """
+        if self.found and not isinstance(error, BookError | SphinxParallelError):
             raise BookError("\n".join(dict.fromkeys(self.found)))
 
 

@@ -277,6 +277,8 @@ class MarkdownWriter:
         alt, file = node.get("alt", ""), Path(self.env.srcdir, node["uri"])
         if urlsplit(node["uri"]).scheme in {"http", "https", "data"}:
             return f"![{escaped(alt)}]({node['uri']})"
+        if not file.is_file():
+            return ""  # Sphinx has warned of it, which fails the build
         if not (mime_type := mimetypes.guess_type(file)[0]):
             raise BookError(f"{self.page}:{node.line}: a notebook cannot show {file.name}")
         return self.picture(base64.b64encode(file.read_bytes()).decode(), mime_type, alt)

@@ -9,7 +9,7 @@ from sphinx.application import Sphinx
 from sphinx.builders import Builder
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.environment import BuildEnvironment
-from sphinx.transforms import SphinxTransformer
+from sphinx.transforms import ApplySourceWorkaround, SphinxTransformer
 from sphinx.util.logging import NAMESPACE, WarningStreamHandler
 
 from likelihood_book.reading import rewriting
@@ -52,4 +52,6 @@ def setup(_: Sphinx) -> None:
         (StandaloneHTMLBuilder, "allow_parallel", False),  # V8 does not survive a fork
         (StandaloneHTMLBuilder, "search", False),  # the site has its own
         (StandaloneHTMLBuilder, "_get_translations_js", lambda _: ""),  # it needs doctools.js
+        # It serves Sphinx's own translations, and would take each picture's line away.
+        (ApplySourceWorkaround, "apply", lambda _: None),
     )
