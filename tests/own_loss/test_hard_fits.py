@@ -115,23 +115,27 @@ def test_a_hurdle_is_a_share_of_zeros_and_a_truncated_fit_of_the_rest():
     assert_allclose([*ours.weights, 1 / ours.parameters[k]], theirs.params, rtol=1e-3)
 
 
+def log_extreme(y, z, s, xi):
+    return stats.genextreme.logpdf(y, -xi, z, s)
+
+
+def log_shifted(y, z, m, s):
+    return stats.lognorm.logpdf(y, s, m, np.exp(z))
+
+
 @pytest.mark.parametrize(
-    ("name", "law", "start"),
+    ("name", "log_density", "start"),
     [
-        ("extreme", lambda z, s, xi: stats.genextreme(-xi, z, s), [900, 0, 150, -0.1]),
-        (
-            "extreme, bounded above",
-            lambda z, s, xi: stats.genextreme(-xi, z, s),
-            [900, 0, 150, -0.1],
-        ),
-        ("shifted log-normal", lambda z, m, s: stats.lognorm(s, m, np.exp(z)), [7, 0, -300, 0.1]),
+        ("extreme", log_extreme, [900, 0, 150, -0.1]),
+        ("extreme, bounded above", log_extreme, [900, 0, 150, -0.1]),
+        ("shifted log-normal", log_shifted, [7, 0, -300, 0.1]),
     ],
 )
-def test_the_nile_on_the_year_peaks_where_scipy_does(name, law, start):
-    centuries = (NILE.year.to_numpy() - 1920) / 100
+def test_the_nile_on_the_year_peaks_where_scipy_does(name, log_density, start):
+    centuries, volumes = (NILE.year.to_numpy() - 1920) / 100, NILE.volume.to_numpy()
 
     def loss(v):
-        return -law(v[0] + v[1] * centuries, *v[2:]).logpdf(NILE.volume.to_numpy()).sum()
+        return -log_density(volumes, v[0] + v[1] * centuries, *v[2:]).sum()
 
     ours = derived(name).fit(NILE.year, NILE.volume)
     theirs = optimize.minimize(loss, start, method="Nelder-Mead", options={"maxfev": 1500})

@@ -52,8 +52,8 @@ class Grid:
 
     @cached_property
     def rows(self) -> Rows:
-        rows = zip(self.numbers.tolist(), self.texts[self.codes].tolist(), self.widths, strict=True)
-        return {number: cells[:width] for number, cells, width in rows}
+        rows = zip(self.numbers.tolist(), self.codes, self.widths, strict=True)
+        return {number: self.texts[codes[:width]].tolist() for number, codes, width in rows}
 
     def only(self, rows: NDArray[Any] | slice) -> "Grid":
         """Some of the rows."""

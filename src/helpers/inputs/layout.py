@@ -5,6 +5,8 @@ from collections import Counter
 from itertools import groupby, islice, pairwise
 from unicodedata import normalize
 
+import numpy as np
+
 from helpers.inputs import spelling
 from helpers.inputs.grid import Grid
 from helpers.language import _
@@ -45,12 +47,13 @@ def left_out(number: int, row: list[str]) -> str:
 
 def below_header(grid: Grid, header: int) -> tuple[Grid, list[str]]:
     """The data, and notes on the rest: titles, and what repeats the top, as on a second page."""
-    is_data = grid.numbers > header
-    for k, row in enumerate(grid.only(~is_data).rows.values()):
-        if any(map(_is_word, row)):  # a row of numbers may equal a header of numbers by chance
-            is_data &= (grid.codes != grid.codes[k]).any(axis=1) | (grid.widths != len(row))
-    rest = grid.only(~is_data).rows
-    return grid.only(is_data), [left_out(n, row) for n, row in rest.items() if n != header]
+    top = grid.only(grid.numbers <= header)
+    # A row of numbers may equal a header of numbers by chance.
+    repeatable = {tuple(row) for row in top.rows.values() if any(map(_is_word, row))}
+    familiar = grid.only(np.flatnonzero(np.isin(grid.codes, top.codes).all(axis=1))).rows
+    rest = [n for n, row in familiar.items() if n <= header or tuple(row) in repeatable]
+    body = grid.only(np.isin(grid.numbers, rest, invert=True))
+    return body, [left_out(n, familiar[n]) for n in rest if n != header]
 
 
 def summary_rows(labels: dict[int, str]) -> list[int]:
