@@ -172,6 +172,7 @@ y, mu = sp.symbols("y mu")
 def test_a_derived_loss(japanese, density, status):
     derived = derive_loss(density, y, mu)
     assert derived.verdict.status == status
+    assert_japanese(derived.verdict.headline)
     assert_japanese(derived.markdown())
     assert_japanese(derived.figure.caption)
 

@@ -78,6 +78,7 @@ Maximum-likelihood estimation (最尤推定)
         (r"\sqrt{n - 1} \sqrt[3]{x}", "√(n − 1) x^(1/3)"),
         (r"\begin{pmatrix} a & b \\ c & d \end{pmatrix}", "[a, b; c, d]"),
         (r"\begin{aligned} a &= b \\[2pt] &= c \end{aligned}", "a = b; = c"),
+        (r"P(\text{$a$ beats $b$}) \cdot \$5", "P(a beats b) ⋅ $5"),
     ],
 )
 def test_a_formula_keeps_its_meaning_as_plain_text(latex, text):

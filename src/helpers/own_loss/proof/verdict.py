@@ -54,8 +54,12 @@ class Verdict:
     reason: str
     chord: Chord | None = None
 
+    @property
+    def headline(self) -> str:
+        return _(STATUSES[self.status])
+
     def _repr_markdown_(self) -> str:
-        return f"**{_(STATUSES[self.status])}** {self.reason}"
+        return f"**{self.headline}** {self.reason}"
 
     def __bool__(self) -> bool:
         raise TypeError('A verdict has three values: ask whether verdict.status == "proved".')
