@@ -107,6 +107,27 @@ def test_rounded_decimals_are_forgiven_and_small_errors_are_not(answer, attempt,
         assert in_doubles.marked or "1e20" in attempt
 
 
+@pytest.mark.parametrize(
+    ("attempt", "place"),
+    [
+        ("(100x^2 - 1) / (10x - 1)", 0.1),
+        ("log(10x) * (10x + 1) / (log(10) + log(x))", 0.1),
+        ("10x + 1 + sqrt(x - 1/5) / 10^20", 0.1),
+        ("10x + 1 + exp(1000 * (x + 1) * log(x))", 0),
+    ],
+)
+def test_rounding_hides_no_point_at_which_a_formula_lacks_a_value(attempt, place):
+    symbols = {"x": [0.3, place]}
+    question = FormulaQuestion("q", "It", answer="10x + 1", mistake="7", symbols=symbols)
+    assert f"no finite real value at x = {place}." in question.check(attempt).message
+
+
+def test_an_answer_that_no_student_could_have_checked_is_refused(monkeypatch):
+    monkeypatch.setattr("helpers.questions.formula.MOST_STEPS", 100)
+    with pytest.raises(ValueError, match="more work than a check allows"):
+        FormulaQuestion("q", "It", answer="exp(x)", mistake="7", symbols={"x": (1, 2)})
+
+
 @pytest.mark.parametrize("attempt", ["", " ", "...", ...])
 def test_an_untouched_stub_is_not_a_wrong_answer(attempt):
     assert "not answered" in LOSS.check(attempt).message

@@ -52,6 +52,15 @@ def test_each_fault_is_named_and_spoils_no_later_check(attempt, words):
     assert CENTRE.check(centre)
 
 
+def test_a_hole_in_an_argument_is_a_change_only_if_it_is_filled():
+    question = FunctionQuestion(
+        "q", "It", answer=np.nansum, mistake=len, inputs=[(np.array([1, np.nan]),)]
+    )
+    assert question.check(lambda x: np.nan_to_num(x).sum())
+    in_place = question.check(lambda x: np.nan_to_num(x, copy=False).sum())
+    assert "changes argument 1" in in_place.message
+
+
 def test_tuples_are_compared_part_by_part():
     question = FunctionQuestion(
         "q", "It", answer=lambda x: (x, [x, x]), mistake=lambda x: (x, [x, 0]), inputs=[(2,)]

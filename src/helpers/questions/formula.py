@@ -68,7 +68,12 @@ class FormulaQuestion(TypedQuestion):
         self._mistaken, self._right = (
             Target(self._read(formula)[0], self._points) for formula in (mistake, answer)
         )
-        for point, value in zip(self._points, self._right.values, strict=True):
+        try:
+            with step_limit(MOST_STEPS):
+                values = self._right.values
+        except OutOfSteps:
+            raise ValueError(f"The answer of {name} takes more work than a check allows.") from None
+        for point, value in zip(self._points, values, strict=True):
             if value is None:
                 raise ValueError(f"The answer of {name} has no real value at {_at(point)}.")
         self._scale = float(f"{float(self._right.scale):.3g}")

@@ -102,6 +102,8 @@ class FunctionQuestion(Question):
 
     def _is_the_mistake(self, attempt: Callable[..., Any]) -> bool:
         """Whether on every input it fails as the mistake does, or returns what that returns."""
+        if attempt is self.mistake:
+            return True
         for arguments, expected in zip(self._inputs, self._expected, strict=True):
             fault = self._try(self.mistake, arguments, expected)
             if self._try(attempt, arguments, expected) == fault:
@@ -168,12 +170,9 @@ class FunctionQuestion(Question):
 
 
 def _changed(before: Any, after: Any) -> bool:
-    try:
-        np.testing.assert_equal(np.shape(after), np.shape(before))
-        np.testing.assert_array_equal(after, before)
-    except AssertionError:
-        return True
-    return False
+    old, new = np.asarray(before), np.asarray(after)
+    # Only NaN differs from itself.
+    return old.shape != new.shape or not np.all((old == new) | (old != old) & (new != new))
 
 
 def _show(value: Any) -> str:

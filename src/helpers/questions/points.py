@@ -4,10 +4,13 @@ import itertools
 import math
 import random
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import sympy as sp
+
+from helpers.formulas.special import in_sympy_terms, phi
 
 Values = tuple[float, float] | list[float]
 Assignment = dict[str, sp.Rational]
@@ -16,6 +19,7 @@ POINTS = 40
 DIGITS = 30
 AGREEMENT = 1e-9
 ZERO = 1e-90  # a value that cancels exactly is followed for about a hundred digits
+ELEMENTARY = (sp.Add, sp.Mul, sp.Pow, sp.exp, sp.log, sp.Atom)
 
 
 @dataclass
@@ -31,7 +35,7 @@ class Target:
 
     @property
     def has_values(self) -> bool:
-        return any(value is not None for value in self.values)
+        return any(_evaluate(self.formula, point) is not None for point in self.points)
 
     @property
     def scale(self) -> sp.Expr:
@@ -39,16 +43,18 @@ class Target:
 
     def difference(self, other: sp.Expr) -> tuple[Assignment, sp.Float | None] | None:
         """Where `other` differs, and its value there. A wrong value comes before a missing one."""
+        if other == self.formula:
+            return None
         missing = None
         for point, expected in zip(self.points, self.values, strict=True):
             if expected is None:
                 continue
             if (value := _evaluate(other, point)) is None:
                 missing = missing or (point, None)
-                continue
-            excess = abs(value - expected) - AGREEMENT * abs(expected) - ZERO
-            if excess > 0 and excess > self._rounding(other, point):
-                return point, value
+            elif value != expected:
+                excess = abs(value - expected) - AGREEMENT * abs(expected) - ZERO
+                if excess > 0 and excess > self._rounding(other, point):
+                    return point, value
         return missing
 
     def _rounding(self, other: sp.Expr, point: Assignment) -> sp.Expr:
@@ -96,15 +102,29 @@ def _spread(limits: tuple[float, float], generator: random.Random) -> list[float
 def _evaluate(formula: sp.Expr, point: Assignment) -> sp.Float | None:
     """The formula's value, or None where that is not a finite real number."""
     values = {sp.Symbol(name): value for name, value in point.items()}
-    longer = {decimal: _lengthened(decimal) for decimal in formula.atoms(sp.Float)}
     try:
-        exact = formula.doit().xreplace(values | longer)
-        real, imaginary = sp.N(exact, DIGITS).as_real_imag()
+        done, longer, elementary = _prepared(formula)
+        # Exact arithmetic is slow, and needed only at a zero, a kink or a cancellation.
+        if elementary is not None and all(values.values()):
+            with suppress(ArithmeticError):
+                if (value := elementary.evalf(DIGITS, subs=values, strict=True)).is_Float:
+                    return value
+        real, imaginary = sp.N(done.xreplace(values | longer), DIGITS).as_real_imag()
     except (TypeError, ValueError, ArithmeticError):
         return None
-    if not (real.is_Number and real.is_finite and abs(imaginary) < 10**-DIGITS):
+    if not (real.is_Number and real.is_finite and (imaginary == 0 or abs(imaginary) < 10**-DIGITS)):
         return None
     return sp.Float(real, DIGITS)
+
+
+@lru_cache(maxsize=16)
+def _prepared(formula: sp.Expr) -> tuple[sp.Expr, dict[sp.Float, sp.Expr], sp.Expr | None]:
+    """The formula, its decimals, and any form of it in which sympy follows every rounding error."""
+    done = formula.doit()
+    longer = {decimal: _lengthened(decimal) for decimal in formula.atoms(sp.Float)}
+    plain = in_sympy_terms(done.xreplace(longer), (phi,))
+    is_elementary = all(isinstance(part, ELEMENTARY) for part in sp.preorder_traversal(plain))
+    return done, longer, plain if is_elementary else None
 
 
 def _lengthened(decimal: sp.Float) -> sp.Expr:
