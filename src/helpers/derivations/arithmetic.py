@@ -5,8 +5,10 @@ went into it. It is not zero when it stands well clear of its error. Otherwise i
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 
 import mpmath
 from mpmath import libmp
@@ -36,7 +38,8 @@ class Imprecise(NoValue):
     """There may be a value, but these bits do not find it."""
 
 
-class Number(NamedTuple):
+@dataclass(slots=True)
+class Number:
     """An mpmath value, and the powers of 2 of its size, its error and its smallest term."""
 
     raw: tuple[int, int, int, int]
@@ -79,14 +82,7 @@ class Arithmetic:
         return Number(raw, max(size, error), error, grain)
 
     def exactly(self, value: Fraction) -> Number:
-        if not value:
-            return ZERO
-        raw = libmp.from_rational(value.numerator, value.denominator, self.bits, "n")
-        size = raw[2] + raw[3]
-        # The last digits of a long number are a small term of their own.
-        return Number(
-            raw, size, size - self.bits, min(size, size + 30 - value.numerator.bit_length())
-        )
+        return _quotient(*value.as_integer_ratio(), self.bits)
 
     def rounded(self, value: mpmath.mpf, error: int = -_FAR) -> Number:
         return self.settled(value._mpf_, error, _FAR) if value else ZERO
@@ -217,6 +213,16 @@ class Arithmetic:
                     errors.append(a.error + slope)
                     grains.append(a.grain + slope)
         return self.settled(result._mpf_, max(errors), min(grains))
+
+
+@lru_cache(maxsize=4096)
+def _quotient(top: int, bottom: int, bits: int) -> Number:
+    if not top:
+        return ZERO
+    raw = libmp.from_rational(top, bottom, bits, "n")
+    size = raw[2] + raw[3]
+    # The last digits of a long number are a small term of their own.
+    return Number(raw, size, size - bits, min(size, size + 30 - top.bit_length()))
 
 
 def _real(function: Callable[..., Any], values: Sequence[mpmath.mpf]) -> mpmath.mpf:

@@ -13,22 +13,13 @@ from helpers.derivations.errors import UncheckedStep
 from helpers.derivations.functions import call
 from helpers.derivations.graph import Graph, Node, Range, substitute
 from helpers.derivations.matrices import Value, array, each, entries, matrix, scalar
-from helpers.derivations.notation import Notation, Variable, differentiations, names_in
+from helpers.derivations.notation import RANGES, Notation, Variable, differentiations, names_in
 from helpers.derivations.surfaces import bounds
 from helpers.formulas import BY_NAME
 
 # A name, and the position within it if it is an array.
 Place = tuple[str, tuple[int, ...]]
 
-_RANGES = {
-    "real": Range(),
-    "symmetric": Range(),
-    "positive": Range(0, inf),
-    "distribution": Range(0, inf),
-    "probability": Range(0, 1),
-    "binary": Range(0, 1, whole=True),
-    "count": Range(0, inf, whole=True),
-}
 # Whether each relation holds when its left side is less, equal and greater.
 _RELATIONS = {
     ast.Lt: (True, False, False),
@@ -76,6 +67,7 @@ class Scope:
     values: Mapping[str, Value] = field(default_factory=dict)
     spelt_out: set[str] = field(default_factory=set)
     depth: int = 0
+    declared: dict[tuple[str, Variable], Value] = field(default_factory=dict)
     _named_values: dict[str, Value] = field(default_factory=dict, init=False)
 
     def having(self, values: Mapping[str, Value]) -> "Scope":
@@ -173,7 +165,9 @@ class Scope:
                     )
             raise UncheckedStep(f"{name} has more than two indices.")
         if variable := self.notation.variables.get(name):
-            return self._declared(name, variable)
+            if (name, variable) not in self.declared:
+                self.declared[name, variable] = self._declared(name, variable)
+            return self.declared[name, variable]
         if name in self.sizes:
             return self.size_as_number(name)
         if name in ("pi", "oo", "zero"):
@@ -190,7 +184,7 @@ class Scope:
 
     def _declared(self, name: str, variable: Variable) -> Value:
         if not variable.shape:
-            return self.graph.variable(name, _RANGES[variable.domain])
+            return self.graph.variable(name, RANGES[variable.domain])
         *outer, length = map(self.size, variable.shape)
         if not outer:
             return matrix([self._row(name, variable.domain, (), length)]).T
@@ -206,9 +200,7 @@ class Scope:
                 for k in range(length)
             ]
         order = sorted if domain == "symmetric" else list
-        row = [
-            graph.variable(f"{name}{order((*outer, k))}", _RANGES[domain]) for k in range(length)
-        ]
+        row = [graph.variable(f"{name}{order((*outer, k))}", RANGES[domain]) for k in range(length)]
         return [item / _total(row) for item in row] if domain == "distribution" else row
 
     def _size_of(self, index: str) -> int:

@@ -3,10 +3,22 @@
 import ast
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import inf
 
 from helpers.derivations.errors import UncheckedStep
+from helpers.derivations.graph import Range
 
 INDICES = {"i": "n", "j": "d", "k": "K", "c": "K"}
+RANGES = {
+    "real": Range(),
+    "symmetric": Range(),
+    "positive": Range(0, inf),
+    "probability": Range(0, 1),
+    "distribution": Range(0, inf),
+    "binary": Range(0, 1, whole=True),
+    "count": Range(0, inf, whole=True),
+}
+DOMAINS = (*RANGES, "one_hot")
 
 
 def parse(text: str) -> ast.expr:
@@ -55,18 +67,6 @@ def read_definition(head: str, body: str) -> tuple[str, Definition]:
         parameters = tuple(map(ast.unparse, node.args))
         return ast.unparse(node.func), Definition(parse(body), parameters=parameters)
     return head, Definition(parse(body))
-
-
-DOMAINS = (
-    "real",
-    "symmetric",
-    "positive",
-    "probability",
-    "distribution",
-    "binary",
-    "count",
-    "one_hot",
-)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 
 import mpmath
@@ -186,6 +187,7 @@ class Line:
         """Ridders' method, once the ends are of one magnitude."""
         arithmetic = self.arithmetic
 
+        @cache
         def height(place: mpf) -> mpf:
             number = curve(arithmetic.rounded(place))
             return number.value if number.size >= number.error + GUARD else mpf(0)
