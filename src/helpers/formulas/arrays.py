@@ -39,10 +39,6 @@ def sech(x: np.ndarray) -> np.ndarray:
     return 2 * small / (1 + small**2)
 
 
-def softplus(z: np.ndarray) -> np.ndarray:
-    return np.logaddexp(0, z)
-
-
 def factorial(n: np.ndarray) -> np.ndarray:
     return special.gamma(n + 1)
 

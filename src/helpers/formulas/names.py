@@ -4,11 +4,9 @@ import re
 import unicodedata
 from itertools import product
 
-_GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma"
-    " tau upsilon phi chi psi omega"
-)
-_SMALL = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
+from sympy.core.alphabets import greeks
+
+_SMALL = dict(zip(greeks, "αβγδεζηθικλμνξοπρστυφχψω", strict=True))
 _CHARACTERS = _SMALL | {name.capitalize(): letter.upper() for name, letter in _SMALL.items()}
 _NAMES = {letter: name for name, letter in _CHARACTERS.items()}
 # Python reserves lambda, and sympy spells it lamda.

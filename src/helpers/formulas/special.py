@@ -40,14 +40,11 @@ class phi(SpecialFunction):
 
     nargs = 1
     is_positive = True
+    precisely = staticmethod(mpmath.sigmoid)
 
     @staticmethod
     def definition(z: sp.Expr) -> sp.Expr:
         return 1 / (1 + sp.exp(-z))
-
-    @staticmethod
-    def precisely(z: mpmath.mpf) -> mpmath.mpf:
-        return 1 / (1 + mpmath.exp(-z))
 
     def fdiff(self, argindex: int = 1) -> sp.Expr:
         # φ(z)(1 - φ(z)) would round to zero for large z.

@@ -72,9 +72,7 @@ FUNCTIONS = (
     Function("asinh", sp.asinh, np.arcsinh, "Math.asinh", _upright("arsinh")),
     # The sigmoid's family
     Function("phi", special.phi, sc.expit, "special.sigmoid", r"\varphi", aliases=("sigmoid",)),
-    Function(
-        "softplus", special.softplus, arrays.softplus, "special.softplus", _upright("softplus")
-    ),
+    Function("softplus", special.softplus, sc.softplus, "special.softplus", _upright("softplus")),
     Function(
         "logsumexp",
         special.logsumexp,
