@@ -117,7 +117,8 @@ def _substitute(node: sp.Basic, point: Setting) -> sp.Basic:
     arguments = [_substitute(argument, point) for argument in node.args]
     last = arguments[-1]
     awkward = last.is_Rational and (last.q > 2 or abs(last) > 1000)
-    if awkward and isinstance(node, sp.Pow | sp.gamma):
+    # Gamma is slow at the working precision, and needs it only near a pole or far out.
+    if awkward and (node.is_Pow or (isinstance(node, sp.gamma) and not 0 < last < 1000)):
         arguments = [argument.evalf(WORKING_DIGITS) for argument in arguments]
     return node.func(*arguments)
 
