@@ -29,6 +29,8 @@ def default_directory() -> str:
 def check_options(options: list[str]) -> None:
     """A mistyped option must not come to light only when the notebooks have been written."""
     spare_imports()
+    if not options:
+        return
     from jupyterlab.labapp import LabApp  # slow to import, and --help should be quick
 
     apps = (LabApp(), LabApp.serverapp_class())

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from markdown_it import MarkdownIt
@@ -211,6 +211,7 @@ def _kind(opened: list[str], within: str) -> str:
     return kind if not within else within if kind == "paragraph" else f"{kind} in {within}"
 
 
+@lru_cache(maxsize=1)  # a catalogue is updated, and then checked, against the same text
 def messages(source: str) -> list[Message]:
     """In the order of reading, with repeats. The lines of `source` end in \\n."""
     reader = _Reader(source)

@@ -84,7 +84,7 @@ def _spelt(english: str) -> set[str]:
     implied = {
         number
         for number, patterns in IMPLIED.items()
-        if any(re.fullmatch("|".join(patterns.split()), word) for word in words)
+        if any(map(re.compile("|".join(patterns.split())).fullmatch, words))
     }
     spelt = {str(number) for number in found} | implied
     return spelt | {f"−{number}" for number in spelt if "minus" in words}
