@@ -21,17 +21,13 @@ def pytest_addoption(parser):
     )
 
 
-def pytest_configure():
-    gc.set_threshold(100_000)  # formulas and parsed pages are many long-lived objects
-
-
 def pytest_collection_finish():
     gc.freeze()
 
 
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test often waits for a browser, a kernel or a frame."""
-    return os.cpu_count() + 1
+def pytest_xdist_auto_num_workers(config):
+    """One more than the cores, if tests may wait for a browser, a kernel or a frame."""
+    return os.cpu_count() + (config.getoption("markexpr") != "not heavy")
 
 
 def pytest_ignore_collect(collection_path, config):
