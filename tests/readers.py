@@ -61,7 +61,10 @@ class Reader:
         env = {**self.env, "JUPYTER_RUNTIME_DIR": str(runtime)}
         server = subprocess.Popen([*command, *QUIET_LAB], cwd=cwd, env=env)
         try:
-            until(lambda: server.poll() is not None or list(runtime.glob("jpserver-*-open.html")))
+            # With no limit, since `lab` may have to wait for the book to be built.
+            while not list(runtime.glob("jpserver-*-open.html")):
+                assert server.poll() is None
+                time.sleep(0.2)
             until(lambda: listening_port(server))
             details = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
             yield Lab(details["url"], details["token"])
@@ -79,14 +82,16 @@ class Lab:
         expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible(timeout=LONG)
         wait_for_kernel(page, "Idle")
 
-    def open_beside(self, page, file):
+    def open_beside(self, page, file, with_kernel=False):
         """In a JupyterLab that is on screen already, and was started with `SCRIPTABLE`."""
+        options = {"path": file, "kernelPreference": {"shouldStart": with_kernel}}
         page.evaluate(
-            "async (path) => { await jupyterapp.commands.execute('docmanager:open', {path}); }",
-            file,
+            "async (options) => { await jupyterapp.commands.execute('docmanager:open', options); }",
+            options,
         )
         expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible(timeout=LONG)
-        wait_for_kernel(page, "Idle")
+        if with_kernel:
+            wait_for_kernel(page, "Idle")
 
     def close_all(self, page):
         page.evaluate("[...jupyterapp.shell.widgets('main')].forEach((tab) => tab.dispose())")

@@ -15,7 +15,7 @@ from sphinx.errors import SphinxError
 from helpers import language
 from helpers.language import _
 from likelihood_book import lab
-from likelihood_book.build import publish
+from likelihood_book.build import publish, sphinx_run
 from likelihood_book.build.choosing_language import choose_language
 from likelihood_book.project import contents, sources
 from likelihood_book.project.errors import BookError
@@ -271,6 +271,7 @@ def _build(arguments: argparse.Namespace) -> None:
 
 def _lab(arguments: argparse.Namespace, options: list[str]) -> None:
     book = sources.find_book()
+    sphinx_run.prepare_process()  # JupyterLab loads jsonschema too
     lab.check_options(options)
     if not arguments.source:
         directory = arguments.directory or _directory(lab.default_directory())

@@ -8,7 +8,7 @@ import pytest
 from figures.samples import WORDS, sample
 from IPython.core.formatters import DisplayFormatter
 from playwright.sync_api import expect
-from readers import Reader, run_all, save
+from readers import SCRIPTABLE, Reader, run_all, save
 
 from helpers.display import BOOK_MIME_TYPE, BUILD_VARIABLE
 from helpers.figures import Diagram, Node, shown
@@ -84,7 +84,8 @@ def test_in_jupyterlab_a_figure_is_live_and_reopens_as_its_picture(lab_page, tmp
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     cells = [nbformat.v4.new_code_cell(CELL)]
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
-    with Reader(tmp_path).jupyterlab(sys.executable, "-m", "jupyterlab", cwd=tmp_path) as lab:
+    command = [sys.executable, "-m", "jupyterlab", SCRIPTABLE]
+    with Reader(tmp_path).jupyterlab(*command, cwd=tmp_path) as lab:
         lab.open(page, path.name)
         run_all(page)
         output = page.locator(".jp-OutputArea")
@@ -113,11 +114,11 @@ def test_in_jupyterlab_a_figure_is_live_and_reopens_as_its_picture(lab_page, tmp
         notebook = json.loads(path.read_text("utf-8"))
         notebook["cells"][0]["source"].append("# changed")
         (tmp_path / "untrusted.ipynb").write_text(json.dumps(notebook), "utf-8")
-        lab.open(page, "untrusted.ipynb")
+        lab.close_all(page)
+        lab.open_beside(page, "untrusted.ipynb", with_kernel=True)
         assert_shows_the_picture(page)
 
-        lab.stop_kernels(page)
-        page.goto(f"{lab.url}lab?token={lab.token}&reset")
+        lab.close_all(page)
         page.locator(".jp-DirListing-item", has_text=path.name).click(
             button="right", timeout=60_000
         )

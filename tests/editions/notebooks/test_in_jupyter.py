@@ -28,6 +28,16 @@ PROSE = """(cells) => cells.map((cell) => {
   copy.querySelectorAll("mjx-container, code").forEach((part) => part.remove());
   return copy.textContent;
 }).join(" ")"""
+MARKDOWN = ".jp-MarkdownCell .jp-RenderedMarkdown"
+IS_TYPESET = f"""(selector) => [...document.querySelectorAll(selector)].reverse().every(
+  (cell) => cell.firstChild && !({PROSE})([cell]).includes("$"))"""
+READ_DOWN_TO = """async (link) => {
+  for (const cell of link.closest(".jp-Notebook").querySelectorAll(".jp-Cell")) {
+    cell.scrollIntoView({block: "nearest"});
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+    if (cell.contains(link)) return link.scrollIntoView({block: "nearest"});
+  }
+}"""
 
 
 @pytest.fixture(scope="session")
@@ -56,15 +66,17 @@ def open_lab(lab, browser):
         yield page
 
 
+@pytest.fixture
+def tab(lab, open_lab):
+    yield open_lab
+    lab.close_all(open_lab)
+
+
 def assert_reads_whole(page, notebook):
     """Every formula is typeset and every picture shows."""
-    prose = page.locator(".jp-MarkdownCell .jp-RenderedMarkdown")
+    prose = page.locator(MARKDOWN)
     expect(prose).to_have_count(sum(cell.cell_type == "markdown" for cell in notebook.cells))
-    page.wait_for_function(
-        f"() => !({PROSE})([...document.querySelectorAll('.jp-MarkdownCell .jp-RenderedMarkdown')])"
-        ".includes('$')",
-        timeout=60_000,
-    )
+    page.wait_for_function(IS_TYPESET, arg=MARKDOWN, polling=200, timeout=LONG)
     assert not UNRENDERED.findall(prose.evaluate_all(PROSE))
     expect(page.locator("mjx-merror")).to_have_count(0)
     pictures = page.locator(".jp-OutputArea img[src^='data:image/png']")
@@ -75,15 +87,13 @@ def assert_reads_whole(page, notebook):
 
 
 @pytest.mark.parametrize("name", sorted({*pages.CHAPTERS, *pages.WITH_FIGURES}))
-def test_it_reads_whole_before_it_is_run(name, site, lab, open_lab):
+def test_it_reads_whole_before_it_is_run(name, site, lab, tab):
     notebook = student.read(site, name)
+    assert notebook.metadata.kernelspec == METADATA["kernelspec"]  # which the tests below start
     # MathJax would remember a definition, and lend it to the next notebook.
     assert not re.search(r"\\(newcommand|def|let|require)\b", nbformat.writes(notebook))
-    try:
-        lab.open_beside(open_lab, f"{name}.ipynb")
-        assert_reads_whole(open_lab, notebook)
-    finally:
-        lab.close_all(open_lab)
+    lab.open_beside(tab, f"{name}.ipynb")
+    assert_reads_whole(tab, notebook)
 
 
 @pytest.fixture(scope="module")
@@ -139,8 +149,8 @@ def test_a_download_runs_in_a_students_own_jupyter(own_jupyter, site, lab_page, 
 
 
 @pytest.mark.parametrize("name", [CHAPTER])
-def test_a_link_leads_to_its_place_in_this_notebook_or_another(name, site, folder, lab, lab_page):
-    page = lab_page
+def test_a_link_leads_to_its_place_in_this_notebook_or_another(name, site, folder, lab, tab):
+    page = tab
     place = next(
         c.id for c in student.read(site, name).cells if 'id="thm-least-squares"' in c.source
     )
@@ -148,23 +158,19 @@ def test_a_link_leads_to_its_place_in_this_notebook_or_another(name, site, folde
     nbformat.write(
         new_notebook(cells=[new_markdown_cell(text)], metadata=METADATA), folder / "notes.ipynb"
     )
-    lab.open(page, "notes.ipynb")
+    lab.open_beside(page, "notes.ipynb")
     page.get_by_role("link", name="the theorem").click()
     theorem = page.locator(".jp-RenderedMarkdown strong", has_text="Theorem 2.1")
     expect(theorem).to_be_in_viewport(timeout=LONG)
     cells = [new_markdown_cell(text), *student.read(site, name).cells]
     assert_reads_whole(page, new_notebook(cells=cells))
     # JupyterLab guesses the height of a cell until it has been shown, so read down to the link.
-    link = page.get_by_role("link", name="Figure 2.3").last
-    above = link.locator("xpath=ancestor::*[contains(@class, 'jp-Cell ')]/preceding-sibling::*")
-    for cell in above.all():
-        cell.scroll_into_view_if_needed()
-    link.scroll_into_view_if_needed()
+    link = page.locator(".jp-RenderedMarkdown a", has_text="Figure 2.3").last
+    link.evaluate(READ_DOWN_TO)
     picture = page.locator(".jp-CodeCell:visible", has_text="move Figure 2.3").locator("img")
     expect(picture).not_to_be_in_viewport()
     link.click()
     expect(picture).to_be_in_viewport(ratio=0.9)
-    lab.stop_kernels(page)
 
 
 @pytest.mark.parametrize("name", [CHAPTER])

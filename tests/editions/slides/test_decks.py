@@ -27,7 +27,7 @@ def test_it_is_a_whole_lecture(site, name):
 
 @pytest.mark.parametrize("name", WRITTEN)
 def test_every_symbol_is_defined_by_the_frame_that_first_uses_it(site, name):
-    assert not symbols.undefined(looking.markup(site, name))
+    assert not symbols.undefined(shared_soup(site / "slides" / f"{name}.html"))
 
 
 @pytest.mark.parametrize("name", WRITTEN)
