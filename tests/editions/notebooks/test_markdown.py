@@ -17,12 +17,15 @@ TEXTS = [
     "# not a heading",
     "1986. A year",
     "- minus",
+    "42.",
+    "-",
+    "---",
     "> not a quotation",
 ]
 
 
 def shown(node):
-    markdown = MarkdownWriter(SimpleNamespace(toc_fignumbers={}), "page").one(node)
+    markdown = MarkdownWriter(SimpleNamespace(toc_fignumbers={}, domaindata={}), "page").one(node)
     html = MarkdownIt().enable(["table", "strikethrough"]).render(markdown)
     return BeautifulSoup(html, "html.parser")
 
@@ -40,6 +43,30 @@ def test_a_tables_entry(text, kind):
     entries = [nodes.entry("", nodes.paragraph("", "", kind("", words))) for words in (text, "b")]
     table = nodes.table("", nodes.tgroup("", nodes.tbody("", nodes.row("", *entries))))
     assert [cell.get_text() for cell in shown(table).select("td")] == [text, "b"]
+
+
+def test_entries_that_span_leave_the_others_in_their_columns():
+    def row(*entries):
+        cells = (nodes.entry("", nodes.paragraph("", text), **span) for text, span in entries)
+        return nodes.row("", *cells)
+
+    head = nodes.thead("", row(("wide", {"morecols": 1}), ("c", {})))
+    first, second = row(("tall", {"morerows": 1}), ("1", {}), ("2", {})), row(("3", {}), ("4", {}))
+    page = shown(nodes.table("", nodes.tgroup("", head, nodes.tbody("", first, second))))
+    rows = [[cell.get_text() for cell in line.select("th, td")] for line in page.select("tr")]
+    assert rows == [["wide", "", "c"], ["tall", "1", "2"], ["", "3", "4"]]
+
+
+def test_a_link_after_an_exclamation_mark_is_no_picture():
+    link = nodes.reference("", "here", refuri="https://example.org")
+    page = shown(nodes.paragraph("", "", nodes.Text("Look!"), link))
+    assert (page.get_text().strip(), page.a.get_text()) == ("Look!here", "here")
+
+
+def test_a_lettered_item_may_begin_with_code():
+    item = nodes.list_item("", nodes.literal_block("", "x = 1"))
+    page = shown(nodes.enumerated_list("", item, enumtype="loweralpha"))
+    assert page.pre.get_text() == "x = 1\n"
 
 
 def test_code_that_holds_a_fence():

@@ -5,7 +5,7 @@ import mimetypes
 import posixpath
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import singledispatchmethod
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
@@ -22,6 +22,7 @@ from likelihood_book.project.errors import BookError
 from likelihood_book.reading import tree
 from likelihood_book.reading.naming import named, solution_to
 from likelihood_book.typesetting.latex.lists import marker
+from likelihood_book.typesetting.latex.tables import grid
 
 MARKS: dict[type, tuple[str, str]] = {
     nodes.emphasis: ("*", "*"),
@@ -34,8 +35,8 @@ UNSEEN = (
     *(nodes.comment, nodes.system_message, nodes.substitution_definition, nodes.label),
     *(addnodes.index, addnodes.toctree, tree.folded_code, tree.question, tree.heading),
 )
-PUNCTUATION = re.compile(r"[\\`*_\[\]|~#]")
-WOULD_START_A_LIST = re.compile(r"^(\d*)(?=(?<=\d)[.)] |(?<!\d)[-+=] )")
+PUNCTUATION = re.compile(r"[\\`*_\[\]|~#]|!$")  # ! makes a picture of a link after it
+WOULD_START_A_LIST = re.compile(r"^(\d*)(?=(?<=\d)[.)]( |$)|(?<!\d)(-+|[+=])( |$))")
 
 
 def escaped(text: str) -> str:
@@ -90,6 +91,11 @@ class MarkdownWriter:
 
     def blocks(self, children: Iterable[nodes.Node]) -> str:
         return "\n\n".join(filter(None, map(self.one, children)))
+
+    def _run_on(self, children: Sequence[nodes.Node]) -> str:
+        """Only a paragraph can go on in the line of its label."""
+        gap = " " if children and isinstance(children[0], nodes.paragraph) else "\n\n"
+        return gap + self.blocks(children)
 
     def words(self, children: Iterable[nodes.Node]) -> str:
         return "".join(map(self.one, children)).strip()
@@ -159,12 +165,14 @@ class MarkdownWriter:
 
     @markdown.register
     def _numbered(self, node: nodes.enumerated_list) -> str:
-        items = enumerate(map(self.one, node.children), int(node.get("start", 1)))
+        items = enumerate(node.children, int(node.get("start", 1)))
         kind = node.get("enumtype", "arabic")
         if kind == "arabic":
-            return "\n".join(_item(f"{k}. ", item) for k, item in items)
+            return "\n".join(_item(f"{k}. ", self.one(item)) for k, item in items)
         # The text may speak of "part b", and JupyterLab counts even <ol type="a"> in digits.
-        return "\n\n".join(f"**{marker(kind, k)}** {item}" for k, item in items)
+        return "\n\n".join(
+            f"**{marker(kind, k)}**{self._run_on(item.children)}" for k, item in items
+        )
 
     @markdown.register
     def _inline_code(self, node: nodes.literal) -> str:
@@ -225,7 +233,7 @@ class MarkdownWriter:
 
     @markdown.register
     def _footnote(self, node: nodes.footnote) -> str:
-        return f"{self.anchors(node)}<sup>{node[0].astext()}</sup> {self.blocks(node[1:])}"
+        return f"{self.anchors(node)}<sup>{node[0].astext()}</sup>{self._run_on(node[1:])}"
 
     @markdown.register
     def _statement(self, node: tree.statement) -> str:
@@ -247,9 +255,8 @@ class MarkdownWriter:
 
     @markdown.register
     def _proof(self, node: tree.proof) -> str:
-        gap = " " if node.children and isinstance(node[0], nodes.paragraph) else "\n\n"
         end = " " if node.children and isinstance(node[-1], nodes.paragraph) else "\n\n"
-        return f"{self.anchors(node)}*{_('Proof.')}*{gap}{self.blocks(node.children)}{end}∎"
+        return f"{self.anchors(node)}*{_('Proof.')}*{self._run_on(node.children)}{end}∎"
 
     @markdown.register
     def _solution(self, node: tree.solution) -> str:
@@ -285,13 +292,10 @@ class MarkdownWriter:
 
     @markdown.register
     def _table(self, node: nodes.table) -> str:
-        rows = [[self._entry(entry) for entry in row] for row in node.findall(nodes.row)]
+        rows = [[self._entry(entry) for entry in row] for row in grid(node)]
         width = max(map(len, rows), default=1)
-        head = rows.pop(0) if node.next_node(nodes.thead) else []
-        lines = (
-            f"| {' | '.join(row + [''] * (width - len(row)))} |"
-            for row in [head, [":--"] * width, *rows]
-        )
+        head = rows.pop(0) if node.next_node(nodes.thead) else [""] * width
+        lines = (f"| {' | '.join(row)} |" for row in [head, [":--"] * width, *rows])
         title = self.anchors(node)
         if isinstance(node[0], nodes.title):
             title += f"**{named('table', self.number(node), ' ')}** {self.words(node[0].children)}"
@@ -299,4 +303,4 @@ class MarkdownWriter:
 
     def _entry(self, entry: nodes.Element) -> str:
         text = re.sub(r"(?<!\\)\|", r"\\|", self.blocks(entry.children))  # as in `a | b`
-        return re.sub(r"\n+", "<br>", text) + " |" * entry.get("morecols", 0)
+        return re.sub(r"\n+", "<br>", text)
