@@ -169,6 +169,12 @@ def test_steps_and_what_follows_them_appear_a_click_at_a_time(tiny, page):
     expect(page.locator(".present").get_by_text("Afterthought")).to_be_hidden()
 
 
+def test_a_deck_starts_though_a_font_fails_to_load(tiny, page):
+    page.add_init_script("document.fonts.add(new FontFace('Lost', 'local(\"No such font\")'))")
+    opened(page, tiny, 2)
+    expect(page.locator(".present h2")).to_be_visible()
+
+
 def test_a_step_takes_its_new_size_at_once_so_that_its_frame_is_measured_truly(tiny, page):
     opened(page, tiny, 4)
     sizes = page.locator(".present .column > .fragment, .present li.fragment").first.evaluate(

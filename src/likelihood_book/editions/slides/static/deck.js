@@ -146,7 +146,7 @@ async function start() {
   if (IS_COPY) for (const link of findAll(document, ".language-switch")) link.remove();
   unstyleNotes();
   // A frame is fitted as it appears, which must not be before its formulas have their fonts.
-  await Promise.all([...document.fonts].map((font) => font.load()));
+  await Promise.allSettled([...document.fonts].map((font) => font.load()));
   await Reveal.initialize({
     width: 1280,
     height: 720,
