@@ -126,6 +126,16 @@ def test_the_switch_fits_a_phone_and_needs_no_script(site_in_both, new_page):
         assert page.url.endswith("chapters/bowls.html")
 
 
+def test_on_a_laptop_the_switch_ends_at_the_sidebars_margin(site_in_both, page):
+    page.goto((site_in_both / "chapters" / "bowls.html").as_uri())
+    for tag in ("ja", "en-GB"):
+        link, box = (
+            page.locator(part).bounding_box() for part in (".language-switch", "#menu form")
+        )
+        assert link["x"] + link["width"] == pytest.approx(box["x"] + box["width"], abs=0.5)
+        switch(page, tag)
+
+
 def test_the_switch_keeps_the_frame_of_a_deck_and_its_figure(site_in_both, page):
     page.goto((site_in_both / "slides" / "bowls.html").as_uri() + "#/3")
     page.locator("body.started .present [type=range]").fill("-0.5")
