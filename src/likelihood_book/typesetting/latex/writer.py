@@ -334,9 +334,11 @@ class Writer:
         if anchor not in self.anchors:
             return words
         # Paper cannot be clicked, and words such as "the density" do not say where to look.
+        # A heading or a table's cell has no room for the page.
         is_label = any("std-ref" in part["classes"] for part in node.findall(nodes.inline))
         is_lost = is_label and page not in {"", self.page} and not re.search(r"\d", node.astext())
-        return rf"\hyperref[{anchor}]{{{words}}}" + (rf"\onpage{{{anchor}}}" if is_lost else "")
+        place = rf"\onpage{{{anchor}}}" if is_lost and not _is_sealed(node) else ""
+        return rf"\hyperref[{anchor}]{{{words}}}{place}"
 
     @latex.register
     def _footnote(self, node: nodes.footnote_reference) -> str:
