@@ -17,7 +17,7 @@ from likelihood_book.typesetting.latex import escaping, typeset
 PREAMBLES = [Path(__file__).with_name("for-homework.tex")]
 FINISHED = re.compile(r"finished on page (\d+)")
 # With a fixed date, the same pages give the same bytes.
-SETTINGS = {"SOURCE_DATE_EPOCH": "946684800", "FORCE_SOURCE_DATE": "1", "max_print_line": "10000"}
+SETTINGS = typeset.SETTINGS | {"SOURCE_DATE_EPOCH": "946684800", "FORCE_SOURCE_DATE": "1"}
 # LaTeX puts settings on a run's first page, which must not make any student's sheet differ.
 BLANK_PAGE = "\\null\\finish\n"
 STEPS_PER_STUDENT = 3

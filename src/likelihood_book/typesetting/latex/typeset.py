@@ -22,6 +22,8 @@ LOSS = re.compile(
 )
 # For SVG pictures, for rare kanji in names, and for a language whose type.tex names it.
 SELDOM_NEEDED = {"librsvg2-bin", "fonts-ipamj-mincho", "fonts-ipaexfont-mincho"}
+# The log keeps its lines whole, and TeX does not list the folder for each file that is elsewhere.
+SETTINGS = {"max_print_line": "10000", "texmf_casefold_search": "0"}
 
 COMMON = Path(__file__).with_name("common.tex")
 
@@ -74,7 +76,7 @@ def _run_latex(document: Path) -> Path:
     done = subprocess.run(
         ["latexmk", *options, document.name],
         cwd=document.parent,
-        env={**os.environ, "max_print_line": "10000"},
+        env=os.environ | SETTINGS,
         capture_output=True,
         stdin=subprocess.DEVNULL,
     )
