@@ -1,6 +1,5 @@
 """The real Japanese site, decks and notebooks, against the English."""
 
-import functools
 import json
 import re
 from decimal import Decimal
@@ -15,7 +14,6 @@ from editions.slides import looking
 from editions.web.searching import unanswered
 from editions.web.visiting import PHONE, PROSE, UNRENDERED, address, first_load, unfold
 from markdown_it import MarkdownIt
-from publishing import soup
 
 CONTENTS = Path(__file__).with_name("contents.js").read_text("utf-8").rstrip(";\n")
 QUESTIONS = yaml.safe_load(Path(__file__).with_name("student_questions.yml").read_text("utf-8"))
@@ -110,8 +108,7 @@ def test_every_frame_fits_the_screen(name, japanese_site, page):
 
 
 def test_a_students_question_finds_its_passage_among_the_first_three(japanese_site, page):
-    read = functools.cache(lambda name: soup(japanese_site, name))
-    assert unanswered(page, japanese_site, QUESTIONS, read) == []
+    assert unanswered(page, japanese_site, QUESTIONS) == []
 
 
 @pytest.mark.parametrize("name", pages.OWN_CHAPTERS)

@@ -1,6 +1,16 @@
 """Searching a built site, in either language."""
 
+from functools import cache
 from urllib.parse import quote
+
+# The anchors in the passage of each anchor. A browser parses a page faster than Python does.
+INSIDE = """(html) => {
+  const page = new DOMParser().parseFromString(html, "text/html");
+  return Object.fromEntries([...page.querySelectorAll("[id]:not(svg *)")].map((named) => {
+    const passage = named.textContent ? named : named.parentElement; // a second label is empty
+    return [named.id, [passage, ...passage.querySelectorAll("[id]:not(svg *)")].map(({id}) => id)];
+  }));
+}"""
 
 
 def search(page, site, query):
@@ -14,15 +24,16 @@ def titles(page, query):
     return page.locator("#search-results a").all_text_contents()
 
 
-def unanswered(page, site, questions, read):
+def unanswered(page, site, questions):
     """Those for which none of the first three results lies in a right passage."""
 
     def addresses(passage):
         name, anchor = passage.split("#")
-        element = read(name).find(id=anchor)
-        element = element if element.text else element.parent  # a second label is an empty span
-        inside = [element, *element.select("[id]")]
-        return {f"chapters/{name}.html#{each.get('id')}" for each in inside}
+        return {f"chapters/{name}.html#{each}" for each in inside(name)[anchor]}
+
+    @cache
+    def inside(name):
+        return page.evaluate(INSIDE, (site / "chapters" / f"{name}.html").read_text("utf-8"))
 
     def is_answered(question):
         titles(page, question)

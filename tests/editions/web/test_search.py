@@ -1,6 +1,5 @@
 """The site's search: on a tiny book whose right results are known, and on the real one."""
 
-import functools
 import json
 import re
 from pathlib import Path
@@ -214,9 +213,8 @@ def test_the_words_of_japanese_textbooks_find_their_entries(site, page):
 
 
 def test_a_students_question_finds_its_passage_among_the_first_three(site, page):
-    read = functools.cache(lambda name: soup(site, name))
-    assert unanswered(page, site, QUESTIONS["tuned"], read) == []
-    assert len(unanswered(page, site, QUESTIONS["held_out"], read)) <= 3
+    assert unanswered(page, site, QUESTIONS["tuned"]) == []
+    assert len(unanswered(page, site, QUESTIONS["held_out"])) <= 3
 
 
 def test_no_passage_of_the_book_has_latex_or_a_buttons_label(site):
