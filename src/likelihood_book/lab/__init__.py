@@ -11,7 +11,6 @@ from helpers import language
 from likelihood_book.editions.notebooks.names import notebook_name
 from likelihood_book.project import contents
 from likelihood_book.project.errors import BookError
-from likelihood_book.reading.patches.before_loading import spare_imports
 
 DEFAULT_DIRECTORY = "my-notebooks"
 WITH_SOLUTIONS = "-with-solutions"  # ends the name of a second copy, added once they are released
@@ -28,7 +27,6 @@ def default_directory() -> str:
 
 def check_options(options: list[str]) -> None:
     """A mistyped option must not come to light only when the notebooks have been written."""
-    spare_imports()
     if not options:
         return
     from jupyterlab.labapp import LabApp  # slow to import, and --help should be quick
