@@ -79,3 +79,12 @@ def test_a_list_keeps_its_letters(kind, marks):
     items = (nodes.list_item("", nodes.paragraph("", "words")) for _ in range(2))
     page = shown(nodes.enumerated_list("", *items, enumtype=kind, start=3))
     assert [p.get_text() for p in page.select("p")] == [f"{m}. words" for m in marks.split()]
+
+
+@pytest.mark.parametrize(
+    ("kind", "tag"),
+    [(nodes.bullet_list, "ul"), (nodes.enumerated_list, "ol"), (nodes.block_quote, "blockquote")],
+)
+def test_a_labelled_block_can_be_linked_to(kind, tag):
+    page = shown(kind("", nodes.list_item("", nodes.paragraph("", "words")), ids=["steps"]))
+    assert page.select_one(f"p:has(a[id$=steps]) + {tag}").get_text().strip() == "words"

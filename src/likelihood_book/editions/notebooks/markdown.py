@@ -31,6 +31,7 @@ MARKS: dict[type, tuple[str, str]] = {
     nodes.superscript: ("<sup>", "</sup>"),
 }
 LEADS = (nodes.title, nodes.subtitle, nodes.rubric, nodes.term, nodes.field_name)
+ANCHORED_ABOVE = (nodes.block_quote, nodes.bullet_list, nodes.enumerated_list, nodes.literal_block)
 UNSEEN = (
     *(nodes.comment, nodes.system_message, nodes.substitution_definition, nodes.label),
     *(addnodes.index, addnodes.toctree, tree.folded_code, tree.question, tree.heading),
@@ -103,6 +104,8 @@ class MarkdownWriter:
     def one(self, node: nodes.Node) -> str:
         if not isinstance(node, nodes.Element):
             return escaped(node.astext())
+        if isinstance(node, ANCHORED_ABOVE) and node["ids"]:
+            return f"{self.anchors(node)}\n\n{self.markdown(node)}"
         return "" if isinstance(node, UNSEEN) else self.markdown(node)
 
     def anchors(self, node: nodes.Element) -> str:
