@@ -16,6 +16,9 @@ SLIDE = """<style>.figure-slide {{
 }}</style>"""
 PIXELS = """(texts) => texts.map(
   (text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)"""
+# A dialog restyles all that it covers, each time that it opens or closes.
+NOTHING_BEHIND = """:is(p, pre, table, nav, .katex):not(.live-figure *),
+  .live-figure:not(.full-screen) > * { display: none !important }"""
 every_page = pytest.mark.parametrize("name", pages.WITH_FIGURES)
 
 
@@ -39,12 +42,16 @@ def test_in_the_page_and_full_screen(name, site, page):
     page.evaluate("delete Element.prototype.requestFullscreen")
     labels, found = page.locator(".live-figure").evaluate_all(LABELS), []
     assert labels
+    behind = page.add_style_tag(content=NOTHING_BEHIND)
     for size in each_size(page):
         for label in labels:
-            found += faults(page, label, size, "in the page")
             ask(page, label, "(root) => root.querySelector('[data-tool=full-screen]').click()")
             found += faults(page, label, size, "full screen")
             page.keyboard.press("Escape")
+    behind.evaluate("(style) => style.remove()")
+    for size in each_size(page):
+        for label in labels:
+            found += faults(page, label, size, "in the page")
         sizes = page.locator(".still-figure text").evaluate_all(PIXELS)
         found += [f"a diagram's text has {n:.1f} pixels on a {size}" for n in set(sizes) if n < 11]
     assert not found, "\n".join(found)
