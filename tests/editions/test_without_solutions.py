@@ -3,6 +3,7 @@
 import html
 import re
 import zipfile
+from types import SimpleNamespace
 
 import pages
 import pytest
@@ -42,12 +43,18 @@ def editions(site, pdfs):
     return {file: words_of(file) for f in folders for file in f.rglob("*") if file.is_file()}
 
 
+def what_stays(page):
+    kinds = (".exercise .statement-name", ".exercise-hint", "h1")
+    return [[tag.text for tag in page.select(kind)] for kind in kinds]
+
+
 @pytest.fixture(scope="module")
-def secrets(site):
-    """Phrases that the whole site has only in solutions, in notes, or for instructors."""
-    public, found = [], {"solutions": set(), "notes": set(), "instructors": set()}
+def whole_site(site):
+    """Phrases that it has only in solutions, in notes, or for instructors; and what must stay."""
+    public, kept, found = [], {}, {"solutions": set(), "notes": set(), "instructors": set()}
     for name in pages.PAGES:
-        page = soup(site, name).article
+        document = soup(site, name)
+        page, kept[name] = document.article, what_stays(document)
         if name == "instructors":
             found["instructors"] |= phrases([page])
             continue
@@ -60,7 +67,8 @@ def secrets(site):
         found["solutions"] |= phrases(frame.extract() for frame in solved)
         public.append(deck.text)
     elsewhere = letters(" ".join(public))
-    return {kind: {p for p in each if p not in elsewhere} for kind, each in found.items()}
+    secrets = {kind: {p for p in each if p not in elsewhere} for kind, each in found.items()}
+    return SimpleNamespace(secrets=secrets, kept=kept)
 
 
 @pytest.fixture(scope="module")
@@ -71,9 +79,9 @@ def prose(editions):
 
 
 @pytest.mark.parametrize("kind", ["solutions", "notes", "instructors"])
-def test_no_file_has_their_words(prose, secrets, kind):
-    assert len(secrets[kind]) > 20
-    assert not [phrase for phrase in secrets[kind] if phrase in prose]
+def test_no_file_has_their_words(prose, whole_site, kind):
+    assert len(whole_site.secrets[kind]) > 20
+    assert not [phrase for phrase in whole_site.secrets[kind] if phrase in prose]
 
 
 def questions_of(site, name):
@@ -97,15 +105,14 @@ def test_no_file_has_a_check_or_its_answer(editions, site):
     assert not [q.why for q in questions if q.why and q.why in everything]
 
 
-def test_the_rest_is_there_and_every_link_leads_somewhere(editions, site):
+def test_the_rest_is_there_and_every_link_leads_somewhere(editions, whole_site):
     students = ROOT / "_build" / "html-without-solutions"
     assert not [file for file in editions if "instructors" in file.name or file.name == "book.pdf"]
     assert not [file for file in editions if file.name.endswith("-notes.pdf")]
     assert {"book-student.pdf", "slides-02.pdf"} <= {f.name for f in students.glob("downloads/*")}
     for name in set(pages.PAGES) - {"instructors"}:
-        page, whole = soup(students, name), soup(site, name)
-        for kept in (".exercise .statement-name", ".exercise-hint", "h1"):
-            assert [tag.text for tag in page.select(kept)] == [t.text for t in whole.select(kept)]
+        page = soup(students, name)
+        assert what_stays(page) == whole_site.kept[name], name
         for link in page.select("a[href]"):
             if (target := link["href"].partition("#")[0]) and ":" not in target:
                 assert (students / "chapters" / target).exists(), (name, target)
