@@ -68,7 +68,7 @@ def _set(document: Path, students: list[str], advance: Callable[[], object]) -> 
                 ends.append(int(finished[1]))
                 advance()
     if xelatex.returncode or len(ends) != len(students):
-        raise BookError(typeset.first_error(document, _log(document)))
+        raise BookError(typeset.first_error(document))
     return ends
 
 
@@ -83,11 +83,6 @@ def _convert(pages: Path, stem: str, *options: str) -> None:
         raise BookError(f"xdvipdfmx failed: {done.stderr.decode(errors='replace').strip()}")
 
 
-def _log(document: Path) -> str:
-    log = document.with_suffix(".log")
-    return log.read_text("utf-8", "replace") if log.exists() else ""
-
-
 def _overfull(document: Path) -> set[str]:
-    lines = {box[1]: box[2] for box in typeset.OVERFULL.finditer(_log(document))}
+    lines = {box[1]: box[2] for box in typeset.OVERFULL.finditer(typeset.log_of(document))}
     return {f"{typeset.origin(document, line)}: {excess}" for excess, line in lines.items()}

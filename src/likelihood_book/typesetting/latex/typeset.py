@@ -80,13 +80,12 @@ def _run_latex(document: Path) -> Path:
         capture_output=True,
         stdin=subprocess.DEVNULL,
     )
-    log_file = document.with_suffix(".log")
-    log = log_file.read_text("utf-8", "replace") if log_file.exists() else ""
     if done.returncode:
         # Otherwise latexmk would remember the failure, or read half-written files, next time.
-        for suffix in (".aux", ".fdb_latexmk", ".out", ".toc", ".nav"):
+        for suffix in (".aux", ".fdb_latexmk", ".toc", ".nav"):
             document.with_suffix(suffix).unlink(missing_ok=True)
-        raise BookError(f"{first_error(document, log)} (see {log_file})")
+        raise BookError(f"{first_error(document)} (see {document.with_suffix('.log')})")
+    log = log_of(document)
     if loss := LOSS.search(log):
         raise BookError(f"{origin(document, loss[2])}: LaTeX: {loss[1]}")
     for box in OVERFULL.finditer(log):
@@ -96,8 +95,13 @@ def _run_latex(document: Path) -> Path:
     return document.with_suffix(".pdf")
 
 
-def first_error(document: Path, log: str) -> str:
-    error = ERROR.search(log)
+def log_of(document: Path) -> str:
+    log = document.with_suffix(".log")
+    return log.read_text("utf-8", "replace") if log.exists() else ""
+
+
+def first_error(document: Path) -> str:
+    error = ERROR.search(log_of(document))
     if not error:
         return f"XeLaTeX could not make {document.stem}.pdf"
     file, line, cause, context = error.groups()
