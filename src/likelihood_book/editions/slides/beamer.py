@@ -98,8 +98,10 @@ def latex(deck: Deck, env: BuildEnvironment, outdir: Path) -> str:
         body += writer.frame(frame, number)
     # Nobody can mend a frame that nobody wrote, so those shrink to fit without complaint.
     lenience = "" if deck.is_written else "\\lenient\n"
-    # Unless raw LaTeX refers to something, one run is enough.
-    files = "" if r"\label" in body else "\\nofiles\n"
+    # One run is enough, unless an author's own LaTeX reads what the last run wrote.
+    raw = (node for f in deck.frames for column in f.columns for node in column.findall(nodes.raw))
+    is_own = r"\label" in body or any("latex" in node["format"].split() for node in raw)
+    files = "" if is_own else "\\nofiles\n"
     return (
         f"\\input{{for-slides}}\n\\deck{cover}\n{lenience}{files}"
         f"\\begin{{document}}\n\\cover{{{credits}}}\n{body}\\end{{document}}\n"
