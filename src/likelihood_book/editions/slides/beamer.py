@@ -100,8 +100,7 @@ def latex(deck: Deck, env: BuildEnvironment, outdir: Path) -> str:
     lenience = "" if deck.is_written else "\\lenient\n"
     # One run is enough, unless an author's own LaTeX reads what the last run wrote.
     raw = (node for f in deck.frames for column in f.columns for node in column.findall(nodes.raw))
-    is_own = r"\label" in body or any("latex" in node["format"].split() for node in raw)
-    files = "" if is_own else "\\nofiles\n"
+    files = "" if any("latex" in node["format"].split() for node in raw) else "\\nofiles\n"
     return (
         f"\\input{{for-slides}}\n\\deck{cover}\n{lenience}{files}"
         f"\\begin{{document}}\n\\cover{{{credits}}}\n{body}\\end{{document}}\n"

@@ -5,13 +5,13 @@ import re
 import shutil
 import subprocess
 import warnings
-from contextlib import AbstractContextManager
 from pathlib import Path
 from unittest.mock import patch
 
 from docutils import nodes
 from PIL import Image, UnidentifiedImageError
 
+from helpers.figures.render.later import pdf_of
 from likelihood_book.typesetting.latex.refusal import Unprintable
 
 POINTS = {"": 0.75, "px": 0.75}  # as in CSS, 96 pixels make an inch
@@ -35,22 +35,16 @@ def printable(file: Path) -> tuple[bytes, str]:
 
 def drawn(form: str) -> bytes:
     """A figure's PDF. A warning, as of a character that no font has, means that it is spoilt."""
-    from helpers.figures.render.later import pdf_of  # only now, since it loads matplotlib
+    from fontTools.subset import Options  # slow, and the site draws nothing
 
-    with warnings.catch_warnings(), _without_shaping_tables():
+    # A PDF has no use for a font's shaping tables, and matplotlib is slow to subset them.
+    dropped = [*Options().drop_tables, "GDEF", "GPOS", "GSUB", "MATH", "kern"]
+    with warnings.catch_warnings(), patch.object(Options, "_drop_tables_default", dropped):
         warnings.simplefilter("error", UserWarning)
         try:
             return pdf_of(form)
         except UserWarning as warning:
             raise Unprintable(f"this figure: {warning}") from None
-
-
-def _without_shaping_tables() -> AbstractContextManager[object]:
-    """A PDF has no use for these, and matplotlib would spend half its time in subsetting them."""
-    from fontTools.subset import Options
-
-    dropped = [*Options().drop_tables, "GDEF", "GPOS", "GSUB", "MATH", "kern"]
-    return patch.object(Options, "_drop_tables_default", dropped, create=True)
 
 
 def _pdf_of_svg(file: Path) -> bytes:
