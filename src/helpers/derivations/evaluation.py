@@ -80,8 +80,7 @@ class Evaluation:
                 raise NotReal
             case "exp" | "log" | "power":
                 node.graph.spend(4 * arithmetic.cost)
-        number: Number = getattr(arithmetic, op)(*map(self, operands))
-        return number
+        return getattr(arithmetic, op)(*map(self, operands))
 
     def _function(self, name: str, operands: list[Number]) -> Number:
         if name == "floor":

@@ -36,9 +36,7 @@ def slope(node: Node, position: int) -> Node:
 
 @cache
 def in_mpmath(name: str, count: int) -> Callable[..., Any]:
-    function: Callable[..., Any]
-    function = sp.lambdify(_slots(count), BY_NAME[name].sympy(*_slots(count)), "mpmath")
-    return function
+    return sp.lambdify(_slots(count), BY_NAME[name].sympy(*_slots(count)), "mpmath")
 
 
 def to_sympy(node: Node, values: Mapping[Node, sp.Expr]) -> sp.Expr:

@@ -37,9 +37,7 @@ class Node:
     def __init__(self, graph: "Graph", op: str, operands: tuple["Node", ...], detail: Any) -> None:
         self.graph, self.op, self.operands, self.detail = graph, op, operands, detail
         self.number = len(graph.nodes)
-        self.mask = 0  # one bit for each variable on which it depends
-        for operand in operands:
-            self.mask |= operand.mask
+        self.mask = mask_of(operands)
 
     def __add__(self, other: "Node") -> "Node":
         return self.graph.make("add", self, other)

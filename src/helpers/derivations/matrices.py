@@ -47,8 +47,7 @@ def array(value: Value, square: bool = False) -> np.ndarray:
 def add(left: Any, right: Any) -> Value:
     if shape(left) != shape(right):
         raise WrongStep(f"it adds {shape(left)} and {shape(right)}.")
-    total: Value = left + right
-    return total
+    return left + right
 
 
 def multiply(left: Value, right: Value) -> Value:
@@ -59,8 +58,7 @@ def multiply(left: Value, right: Value) -> Value:
     if left.shape[1] != right.shape[0]:
         raise WrongStep(f"it multiplies {shape(left)} by {shape(right)}.")
     product = left.dot(right)
-    result: Value = product[0, 0] if product.shape == (1, 1) else product
-    return result
+    return product[0, 0] if product.shape == (1, 1) else product
 
 
 def diagonal(items: Sequence[Node]) -> np.ndarray:

@@ -112,7 +112,7 @@ def _evaluate(formula: sp.Expr, point: Assignment) -> sp.Float | None:
         real, imaginary = sp.N(done.xreplace(values | longer), DIGITS).as_real_imag()
     except (TypeError, ValueError, ArithmeticError):
         return None
-    if not (real.is_Number and real.is_finite and (imaginary == 0 or abs(imaginary) < 10**-DIGITS)):
+    if not (real.is_Number and real.is_finite and abs(imaginary) < 10**-DIGITS):
         return None
     return sp.Float(real, DIGITS)
 
