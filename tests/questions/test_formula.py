@@ -161,3 +161,11 @@ def test_a_question_that_needs_more_digits_than_a_browser_has_gets_no_box():
     assert question.check("softplus(-x)")
     assert "notebook" in question.for_book()["html"]
     assert "<form" in LOSS.for_book()["html"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"), [("x^400", "1.00000e+400"), ("x^-400", "1.00000e-400")]
+)
+def test_a_value_beyond_floats_is_told_as_it_is(typed, value):
+    question = FormulaQuestion("a", "Square it.", answer="x^2", mistake="2*x", symbols={"x": [10]})
+    assert f"gives {value} at x = 10" in str(question.check(typed))

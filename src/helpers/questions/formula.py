@@ -105,7 +105,8 @@ class FormulaQuestion(TypedQuestion):
             )
         if self.why and self._mistaken.has_values and not self._mistaken.difference(formula):
             return Feedback(False, _("Not yet. {why}").format(why=self.why))
-        shown = f"{float(value):.6g}"
+        fits_a_float = not value or 1e-300 < abs(value) < 1e300
+        shown = f"{float(value):.6g}" if fits_a_float else str(sp.Float(value, 6))
         return Feedback(
             False,
             _("Not yet: your formula gives {shown} at {where}, which is wrong.").format(
