@@ -132,7 +132,8 @@ def test_plain_jupyter_book_builds_the_site_and_fails_on_a_fault(tmp_path):
 def test_ctrl_c_stops_a_build_and_its_kernel_without_a_word(tmp_path, others):
     sign = tmp_path / "kernel.txt"
     code = f"import os, time\nopen({str(sign)!r}, 'w').write(str(os.getpid()))\ntime.sleep(170)"
-    book = tiny_book(tmp_path / "book", cells=notebook(code), **dict.fromkeys(others, SOUND))
+    beside = dict.fromkeys(others, notebook("1"))
+    book = tiny_book(tmp_path / "book", cells=notebook(code), **beside)
     with started("site", cwd=book) as running:
         while not (sign.exists() and sign.read_text()):
             assert running.poll() is None, running.stderr.read()

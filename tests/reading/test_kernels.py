@@ -8,7 +8,7 @@ from built_book import build, likelihood_book
 from publishing import notebook, soup, tiny_book
 
 pytestmark = [pytest.mark.heavy, pytest.mark.skipif(sys.platform != "linux", reason="no template")]
-FILLING = dict.fromkeys("abc", "# Prose\n")
+FILLING = dict.fromkeys("abc", notebook("1"))
 REPORT = """import sys
 was_loaded = "pandas" in sys.modules
 import json, multiprocessing, os, signal, warnings

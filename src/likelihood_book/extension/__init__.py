@@ -28,7 +28,6 @@ from likelihood_book.reading import (
     execution,
     gates,
     glossary,
-    launching,
     lecture,
     lecture_files,
     listed_pages,
@@ -51,7 +50,7 @@ READING = [
     *(in_sphinx, in_myst, in_kernels, for_speed),
     *(strictness, listed_pages, execution, rewriting, partial, without_solutions),
     *(statements, prose, mathematics, references, cells, citations, glossary, lecture, coaching),
-    *(lecture_files, anchors, gates, plotly_figures, code_cells, translating, launching),
+    *(lecture_files, anchors, gates, plotly_figures, code_cells, translating),
 ]
 EDITIONS = [
     *(katex_writing, moved, unused, pages, languages, japanese, progress, search, previews),

@@ -19,7 +19,7 @@ from helpers.display import BUILD_VARIABLE
 from helpers.figures.expressions.advice import ADVICE, MISUSED
 from likelihood_book.project import sources, type_settings
 from likelihood_book.project.errors import BookError
-from likelihood_book.reading import kernel, runs
+from likelihood_book.reading import kernel, launching, runs
 from likelihood_book.reading.patches import in_kernels
 from likelihood_book.reading.widgets import WidgetError
 
@@ -28,6 +28,10 @@ def is_notebook(text: str) -> bool:
     """Whether `text` is that of an .ipynb file, or MyST with cells to run."""
     is_json = text.startswith("{") and '"cell_type"' in text
     return is_json or (text.startswith("---") and "{code-cell}" in text)
+
+
+def _has_cells(file: Path) -> bool:
+    return is_notebook(file.read_text("utf-8-sig", "replace"))
 
 
 class NotebookParser(Parser):
@@ -60,11 +64,10 @@ def _prepare_kernels(_: Sphinx, config: Config) -> None:
 
 def _fingerprint(env: BuildEnvironment, page: str) -> str:
     file = Path(env.doc2path(page))
-    runs = is_notebook(file.read_text("utf-8-sig", "replace"))
     lecture = sources.lecture_file(Path(env.srcdir), page)
     texts = [file, lecture, *sources.catalogues_of(Path(env.srcdir), file, lecture)]
     texts.append(type_settings.file("toml"))  # which says how a glossary is read
-    return sources.fingerprint([*texts, *(sources.files_beside(file) if runs else [])])
+    return sources.fingerprint([*texts, *(sources.files_beside(file) if _has_cells(file) else [])])
 
 
 def _remember_source(app: Sphinx, page: str, _: list[str]) -> None:
@@ -97,6 +100,8 @@ def _edited_pages(_: Sphinx, env: BuildEnvironment, *__: Any) -> list[str]:
 
 def _prepare_to_run(_: Sphinx, env: BuildEnvironment, pages: list[str]) -> None:
     pages.sort(key=lambda page: -Path(env.doc2path(page)).stat().st_size)
+    files = (Path(env.doc2path(page)) for page in pages)
+    launching.start_template([file for file in files if _has_cells(file)])
     if len(pages) > 1 or not env.all_docs:
         # The first import builds a font cache and says so, which in a kernel would be a warning.
         import matplotlib.font_manager  # noqa: F401
@@ -109,4 +114,5 @@ def setup(app: Sphinx) -> None:
     app.connect("source-read", _remember_source)
     app.connect("env-get-outdated", _edited_pages)
     app.connect("env-before-read-docs", _prepare_to_run)
+    app.connect("env-updated", launching.stop_template)
     app.connect("doctree-read", _remember_inclusions, priority=900)

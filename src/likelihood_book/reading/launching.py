@@ -7,13 +7,12 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from jupyter_client import AsyncKernelManager, LocalProvisioner
 from jupyter_client.kernelspec import KernelSpecManager
-from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 
 from likelihood_book.project.errors import BookError
 from likelihood_book.reading import kernel, template
@@ -69,10 +68,10 @@ def kernel_manager() -> AsyncKernelManager:
     return manager
 
 
-def _start_template(app: Sphinx, _: BuildEnvironment, pages: list[str]) -> None:
+def start_template(pages: list[Path]) -> None:
+    """For the kernels of these pages. It loads nothing until one of them needs to run."""
     # matplotlib reads its settings as it is imported, from the page's folder if they are there.
-    folders = {(app.srcdir / page).parent for page in pages}
-    has_settings = any((folder / "matplotlibrc").exists() for folder in folders)
+    has_settings = any(page.with_name("matplotlibrc").exists() for page in pages)
     if IS_LINUX and len(pages) >= FEWEST_PAGES and not has_settings:
         ours, theirs = socket.socketpair()
         command = [sys.executable, "-c", f"import {template.__name__} as it; it.serve()"]
@@ -81,13 +80,8 @@ def _start_template(app: Sphinx, _: BuildEnvironment, pages: list[str]) -> None:
             _templates[ours] = subprocess.Popen(command, **options)
 
 
-def _stop_template(*_: object) -> None:
+def stop_template(*_: object) -> None:
     while _templates:
         requests, process = _templates.popitem()
         requests.close()
         process.wait()
-
-
-def setup(app: Sphinx) -> None:
-    app.connect("env-before-read-docs", _start_template)
-    app.connect("env-updated", _stop_template)
