@@ -8,7 +8,6 @@ from types import SimpleNamespace
 from typing import Any
 
 import myst_nb.core.render
-import myst_nb.sphinx_
 import pybtex.plugin
 import sphinx.builders
 import sphinx.theming

@@ -4,7 +4,6 @@ import logging
 from pathlib import Path
 from typing import Any
 
-import myst_nb.core.render
 import myst_nb.sphinx_
 from docutils import nodes
 from myst_nb.core.nb_to_tokens import notebook_to_tokens
@@ -19,7 +18,6 @@ from likelihood_book.reading.patches import replace
 END_OF_PAGE = "myst-end-of-page"  # an event, whose handlers are given the renderer
 _render_finalise = SphinxRenderer._render_finalise
 _heading_target = SphinxRenderer.generate_heading_target
-_run_directive = SphinxRenderer.run_directive
 _render_stderr = NbElementRenderer.render_stderr
 
 
@@ -73,14 +71,6 @@ def _english_target(myst: SphinxRenderer, token: Any, level: int, node: Any, tit
     _heading_target(myst, token, level, node, nodes.title("", english) if english else title)
 
 
-def _directive_with_its_line(myst: SphinxRenderer, *given: Any, **options: Any) -> list[Any]:
-    """Some, such as {image}, leave their nodes without one, and a warning could not name it."""
-    made = _run_directive(myst, *given, **options)
-    for node in made:
-        node.line = node.line or given[3]
-    return made
-
-
 def _announce_end_of_page(renderer: SphinxRenderer) -> None:
     """Sphinx's own events come after the page's kernel has stopped."""
     renderer.sphinx_env.events.emit(END_OF_PAGE, renderer)
@@ -120,7 +110,6 @@ def setup(app: Sphinx) -> None:
         (NbElementRenderer, "render_stderr", _stderr_with_its_text),
         (myst_nb.sphinx_, "notebook_to_tokens", _tokens_of_every_cell),
         (SphinxRenderer, "generate_heading_target", _english_target),
-        (SphinxRenderer, "run_directive", _directive_with_its_line),
         (SphinxRenderer, "_random_label", _steady_label),
         (SphinxRenderer, "_render_finalise", _announce_end_of_page),
     )
